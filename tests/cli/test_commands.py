@@ -11,7 +11,7 @@ import pytest
 
 import banditgui
 from banditgui.cli import main
-from tests.core.helpers import FORMAT_1, ROOT, TEMPLATE
+from tests.helpers import FORMAT_1, ROOT, TEMPLATE
 
 EXPERIMENT = """\
 runs = 6

@@ -17,7 +17,7 @@ from core.bandits.laws import LAWS
 from core.experiment import Experiment, Lesson, Stage, Study
 from core.files import parse
 from core.view import PLOTS, TABS, View
-from tests.core.helpers import ROOT
+from tests.helpers import ROOT
 
 
 def page(name):

@@ -8,7 +8,7 @@ import pytest
 from scipy import optimize, special, stats
 
 from core.agents import AGENTS, labels, short_labels
-from tests.core.helpers import KINDS, agent, build, coins, constant, outcome, trace
+from tests.helpers import KINDS, agent, build, coins, constant, outcome, trace
 
 ARMS, STEPS = 4, 120
 NORMAL = {"arms": [0.2, 0.5, 0.6, -0.3], "sd": 0.7}

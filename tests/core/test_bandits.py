@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from core.truth import course, lai_robbins, opening
-from tests.core.helpers import agent, build, coins, constant, outcome, trace
+from tests.helpers import agent, build, coins, constant, outcome, trace
 
 DRAWS = 40_000
 RARE = 1e-4

@@ -11,7 +11,7 @@ from core.agents.base import Seat
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
 from core.errors import ExperimentError
-from tests.core.helpers import CURVES, KINDS, agent, build, coins, constant, every_agent, outcomes, traces
+from tests.helpers import CURVES, KINDS, agent, build, coins, constant, every_agent, outcomes, traces
 
 LAW_KEYS = {
     "student-t": {"df": 2.5},

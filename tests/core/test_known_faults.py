@@ -10,7 +10,7 @@ import pytest
 from core.agents import AGENTS
 from core.errors import ExperimentError
 from core.jobs import Job, run_jobs
-from tests.core.helpers import agent, build, coins, constant, every_agent, outcome, outcomes, trace
+from tests.helpers import agent, build, coins, constant, every_agent, outcome, outcomes, trace
 
 MAXIMISERS = [player for player in every_agent() if "ties" in AGENTS[player["kind"]].model_fields]
 BOUNDED = [player for player in every_agent(0, 100) if "bonus" in AGENTS[player["kind"]].shown]

@@ -7,7 +7,7 @@ import banditgui
 from core.agents.own import Program
 from core.errors import AgentError, Cancelled, ExperimentError
 from core.jobs import Job, run_jobs
-from tests.core.helpers import TEMPLATE, agent, build, constant
+from tests.helpers import TEMPLATE, agent, build, constant
 
 SOURCE = """\
 import os, random, sys

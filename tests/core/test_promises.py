@@ -12,7 +12,7 @@ from core.game import Game
 from core.jobs import Job, run_jobs
 from core.replay import detailed_steps, replay
 from core.simulation import Task
-from tests.core.helpers import CURVES, agent, build, coins, every_agent, outcome, outcomes, trace, traces
+from tests.helpers import CURVES, agent, build, coins, every_agent, outcome, outcomes, trace, traces
 
 MIXED = {
     "arms": [

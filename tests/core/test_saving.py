@@ -19,7 +19,7 @@ from core.experiment import Experiment
 from core.files import parse, write_safely
 from core.saving import as_toml
 from core.settings import Choice, ListOf, Number, OneOf, Setting, Switch, Table, Text
-from tests.core.helpers import FORMAT_1, QUICK
+from tests.helpers import FORMAT_1, QUICK
 
 TEXTS = st.text(max_size=12) | st.text("\"'\\\n\r#[]= \x1b\x7f.,0ε", max_size=12)
 WRITTEN = """\

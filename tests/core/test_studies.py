@@ -8,7 +8,7 @@ import banditgui
 from core.errors import ExperimentError
 from core.study import bandit_sweeps
 from core.verdict import Interval, leaderboard, show_interval, summary
-from tests.core.helpers import agent, build, coins, constant, outcome
+from tests.helpers import agent, build, coins, constant, outcome
 
 
 def sweep(key, *values):

@@ -7,7 +7,7 @@ those of Sutton & Barto, Reinforcement Learning: An Introduction, chapter 2.
 import pytest
 
 import banditgui
-from tests.core.helpers import agent, build
+from tests.helpers import agent, build
 
 # An agent's figures: mean reward; share optimal at step 11 and over the last tenth; final regret.
 RUNS = {

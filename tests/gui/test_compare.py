@@ -19,8 +19,8 @@ from banditgui.plots.figure import Axis, Curve, Line
 from banditgui.plots.labels import read_out
 from banditgui.plots.scales import ticks
 from core.text import show, show_fixed
-from tests.core.helpers import QUICK
 from tests.gui.driving import TESTBED, along, click, curves, drag, edit_cell, pick, rows_of, type_into, wait_until
+from tests.helpers import QUICK
 
 MAIN = Path(__file__).parents[2] / "main.py"
 

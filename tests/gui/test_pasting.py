@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from banditgui.state.pasting import parse_numbers, read_arms
 from core.errors import ExperimentError
-from tests.core.helpers import QUICK
+from tests.helpers import QUICK
 
 
 def read(text):

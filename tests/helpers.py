@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 import banditgui
 from core.agents import AGENTS
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1.toml"
 TEMPLATE = ROOT / "assets" / "agent_template.py"
 
