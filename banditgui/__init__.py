@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from banditgui.api import Results, build, load, run, save, study, trace, with_agent_file
     from core.errors import ExperimentError
-    from core.experiment import Experiment
+    from core.spec.experiment import Experiment
 else:
 
     def __getattr__(name: str) -> object:

@@ -6,10 +6,10 @@ import signal
 def main() -> int:
     # While the libraries load there is nothing to clean up, and KeyboardInterrupt would print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from banditgui import cli
+    from banditgui.cli.main import main as run_command
 
     signal.signal(signal.SIGINT, handler)
-    return cli.main()
+    return run_command()
 
 
 if __name__ == "__main__":

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from core.agents import labels
-from core.agents.own import OwnAgent, Program, waiting_for
 from core.arrays import Floats
+from core.engine.jobs import Job, check_agents, run_jobs
+from core.engine.loop import Task
 from core.errors import ExperimentError
-from core.experiment import Experiment
-from core.files import load, read_text, write_safely
-from core.jobs import Job, check_agents, run_jobs
-from core.outcome import Outcome
-from core.replay import Trace, replay
-from core.simulation import Task
-from core.study import StudyCurve, run_study
+from core.io.loading import load, read_text, write_safely
+from core.plugins.own_agent import OwnAgent, Program, waiting_for
+from core.results.leaderboard import Standing, leaderboard
+from core.results.outcome import Outcome
+from core.results.replay import Trace, replay
+from core.results.study import StudyCurve, run_study
+from core.spec.experiment import Experiment
+from core.spec.view import SCORES
 from core.text import suggest
-from core.verdict import Standing, leaderboard
-from core.view import SCORES
 
 __all__ = ["Results", "build", "load", "run", "save", "study", "trace", "with_agent_file"]
 
@@ -53,7 +53,7 @@ def build(**keys: Any) -> Experiment:
 
 def save(experiment: Experiment, path: str | os.PathLike[str]) -> None:
     """Saving over an experiment file keeps its comments."""
-    from core.saving import as_toml
+    from core.io.saving import as_toml
 
     original = ""
     with suppress(ExperimentError):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from banditgui.resources import ASSETS
 from core.errors import ExperimentError
-from core.files import load
+from core.io.loading import load
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -133,13 +133,13 @@ def prepare(app: "QApplication") -> object:
 def show_first_experiment(window: "MainWindow", file: Path | None, agents: Sequence[Path]) -> None:
     from banditgui.state.document import Origin
     from banditgui.state.recovery import describe
-    from core.experiment import testbed
+    from core.spec.experiment import testbed
 
-    filing, drafts = window.filing, window.filing.recovery.orphans()
+    files, drafts = window.files, window.files.recovery.orphans()
     if file:
-        filing.open(file)
+        files.open(file)
     elif drafts:
-        filing.restore(drafts.pop(0))
+        files.restore(drafts.pop(0))
     if not window.session.document.openings:
         fault = window.notice.message.text()
         window.session.document.open(testbed(), Origin())
@@ -147,7 +147,7 @@ def show_first_experiment(window: "MainWindow", file: Path | None, agents: Seque
             window.notice.tell(fault, True)
     elif drafts:
         news = f"{window.notice.message.text()} There is unsaved work on {describe(drafts[0])}{'' if file else ' too'}."
-        window.notice.tell(news.strip(), offer=("Open it", lambda: filing.restore(drafts[0])))
+        window.notice.tell(news.strip(), offer=("Open it", lambda: files.restore(drafts[0])))
     for path in agents:
         window.open_any(path)
 
@@ -161,7 +161,7 @@ def open_window(file: Path | None, agents: Sequence[Path] = (), *, from_terminal
     collector = prepare(app)
     from PySide6.QtCore import QStandardPaths
 
-    from banditgui.faults import FaultReporter
+    from banditgui.app.faults import FaultReporter
     from banditgui.window import MainWindow
 
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))

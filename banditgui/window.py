@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QMimeData, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QSizePolicy, QSplitter, QStackedWidget
 
-from banditgui.appearance import Appearance
-from banditgui.faults import shield_overrides
-from banditgui.filing import Filing
-from banditgui.menus import Menus
+from banditgui.app.faults import shield_overrides
+from banditgui.app.file_actions import FileActions
+from banditgui.app.menus import Menus
+from banditgui.app.preferences import Preferences
 from banditgui.pages.compare import ComparePage
 from banditgui.pages.one_run import OneRunPage
 from banditgui.pages.page import Page
@@ -23,12 +23,12 @@ from banditgui.panels.sidebar import Sidebar
 from banditgui.panels.status import JobStatus
 from banditgui.panels.transport import Transport
 from banditgui.state.session import Session
-from banditgui.style import app_icon
+from banditgui.theme.qt import app_icon
 from banditgui.widgets.basic import STRETCH, check_box, column, holder, row, tab_bar
 from banditgui.widgets.notice import Notice
 from banditgui.worker import drawing
-from core.agents.own import OwnAgent
-from core.view import TABS
+from core.plugins.own_agent import OwnAgent
+from core.spec.view import TABS
 
 _PAGES: dict[str, type[Page]] = {
     "compare": ComparePage,
@@ -48,13 +48,13 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session = Session(self)
         self.settings = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
-        self.appearance = Appearance(session, self, self.settings)
-        self.appearance.restore_place()
-        self.appearance.update()
-        self.filing = Filing(session, self, self.settings, home / "drafts")
+        self.preferences = Preferences(session, self, self.settings)
+        self.preferences.restore_place()
+        self.preferences.update()
+        self.files = FileActions(session, self, self.settings, home / "drafts")
         self.menus = Menus(self)
         self.transport = Transport(session, self.menus.lessons, self.toggle_presenting)
-        self.sidebar = Sidebar(session, self.filing.open_lesson)
+        self.sidebar = Sidebar(session, self.files.open_lesson)
         self.status = JobStatus(session, self._room_for_status)
         self.tabs = tab_bar("Views", TABS.values())
         self.tabs.currentChanged.connect(lambda index: session.set("view.tab", list(TABS)[index]))
@@ -116,9 +116,9 @@ class MainWindow(QMainWindow):
             self.session.playhead.nudge(change)
 
     def toggle_presenting(self) -> None:
-        self.appearance.presenting = presenting = not self.appearance.presenting
+        self.preferences.presenting = presenting = not self.preferences.presenting
         if presenting:
-            self.appearance.save_place()
+            self.preferences.save_place()
             self._state_before_presenting = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.menuBar().setVisible(not presenting)
         self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting)
@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
 
     def _follow_session(self) -> None:
         session, page = self.session, self.page
-        self.setWindowTitle(f"{self.filing.name.replace('[*]', '[ * ]')}[*] – BanditGUI")
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[ * ]')}[*] – BanditGUI")
         self.setWindowModified(session.document.unsaved)
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(list(TABS).index(session.view.tab))
@@ -155,7 +155,7 @@ class MainWindow(QMainWindow):
                 return
 
     def _fit(self) -> None:
-        self.appearance.update()
+        self.preferences.update()
         self._size_sidebar()
         self.notice.place()
 
@@ -171,7 +171,7 @@ class MainWindow(QMainWindow):
             self.settings.setValue("sidebar", round(width * 13 / self.session.look.size))
 
     def _screen_removed(self) -> None:
-        QTimer.singleShot(200, self, self.appearance.keep_on_screen)
+        QTimer.singleShot(200, self, self.preferences.keep_on_screen)
 
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.UpdateRequest:
@@ -198,7 +198,7 @@ class MainWindow(QMainWindow):
             self.notice.hide()
         elif self.page.filled:
             self.page.unfill()
-        elif self.appearance.presenting:
+        elif self.preferences.presenting:
             self.toggle_presenting()
         else:
             self.setFocus()
@@ -214,17 +214,17 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.open_any(path))
 
     def open_any(self, path: Path) -> None:
-        add_own_agent(self.session, path) if path.suffix.lower() == ".py" else self.filing.open(path)
+        add_own_agent(self.session, path) if path.suffix.lower() == ".py" else self.files.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.filing.may_leave():
+        if not self.files.may_leave():
             event.ignore()
             return
         self._resized.stop()
         self.session.close()
-        self.filing.recovery.close()
-        if not self.appearance.presenting:
-            self.appearance.save_place()
+        self.files.recovery.close()
+        if not self.preferences.presenting:
+            self.preferences.save_place()
         self.settings.sync()
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from core.engine.loop import CheckStop
 from core.errors import Cancelled, ExperimentError
-from core.simulation import CheckStop
 
 # Drawing holds the GIL, so a short job is best left to finish before anything is drawn.
 QUIET_SECONDS = 0.12

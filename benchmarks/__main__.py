@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import catalogue, classroom, command_line, peers, scaling
-from core.processes import core_count
+from core.engine.processes import core_count
 
 
 def _window(quick: bool) -> None:

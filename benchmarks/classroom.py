@@ -7,9 +7,9 @@ from typing import Any
 
 import banditgui
 from benchmarks.measure import TEXTBOOK, Shape, best_time, engine_time, judged, print_table, seconds, times
+from core.engine.jobs import Job, run_jobs
 from core.errors import Cancelled
-from core.experiment import testbed
-from core.jobs import Job, run_jobs
+from core.spec.experiment import testbed
 
 
 def figure_2_6(**keys: Any) -> banditgui.Experiment:

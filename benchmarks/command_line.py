@@ -11,7 +11,7 @@ from pathlib import Path
 import banditgui
 from benchmarks.classroom import figure_2_6
 from benchmarks.measure import Shape, judged, print_table, seconds
-from core.experiment import testbed
+from core.spec.experiment import testbed
 
 _MAIN = Path(__file__).parents[1] / "main.py"
 # A child's peak starts at its parent's size, so a small process stands between the benchmark and the command.

@@ -11,7 +11,7 @@ import banditgui
 from benchmarks.baselines import KINDS
 from benchmarks.measure import TEXTBOOK, Shape, best_time, engine_time, judged, print_table, seconds, times
 from core.arrays import Floats
-from core.jobs import Job
+from core.engine.jobs import Job
 
 _SHAPES = (
     TEXTBOOK,

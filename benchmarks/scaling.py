@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.baselines import KINDS
 from benchmarks.measure import Shape, engine_time, judged, print_table, seconds, times
 from benchmarks.peers import baseline_time
-from core.processes import core_count
+from core.engine.processes import core_count
 
 
 def _few_rows(steps: int) -> Iterator[list[object]]:

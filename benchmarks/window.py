@@ -25,13 +25,14 @@ from banditgui import launch
 from banditgui.state.document import Origin
 from banditgui.window import MainWindow
 from benchmarks.measure import TEXTBOOK, Shape, best_time, judged, print_table, seconds, times
-from core.experiment import testbed
+from core.spec.experiment import testbed
 
 _ROOT = Path(__file__).parents[1]
 # The app as it ships, watched from its own event loop.
 _LAUNCH = """
 import resource, sys, time
-from banditgui import cli, launch
+from banditgui import launch
+from banditgui.cli import main as cli
 show = launch.show_first_experiment
 def watch(window, *rest):
     from PySide6.QtCore import QTimer

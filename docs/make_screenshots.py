@@ -32,9 +32,9 @@ def main() -> None:
             window.grab().save(str(_IMAGES / f"{name}.png"))
 
         shoot("compare", 1000)
-        window.filing.open_lesson(1)
+        window.files.open_lesson(1)
         shoot("one-run", 10)
-        window.filing.open_lesson(19)
+        window.files.open_lesson(19)
         shoot("study", 0)
         window.close()
     del collector

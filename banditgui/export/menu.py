@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from banditgui.api import Results
 from banditgui.export import tables
-from banditgui.roster import only
+from banditgui.state.roster import only
 from banditgui.state.session import Session
 from banditgui.widgets.basic import literal
 from banditgui.widgets.dialogs import ask_where_to_save
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.worker import Update
+from core.engine.loop import CheckStop
 from core.errors import ExperimentError
-from core.simulation import CheckStop
-from core.study import StudyCurve
+from core.results.study import StudyCurve
 
 
 def _write_csv(rows: Callable[[], Iterable[tables.Row]], path: Path, news: str, stop: CheckStop) -> Iterator[Update]:

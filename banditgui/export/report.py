@@ -9,22 +9,22 @@ from pathlib import Path
 from PySide6.QtGui import QTextDocument
 
 from banditgui.api import Results
-from banditgui.look import Look
-from banditgui.plots import images
-from banditgui.plots.averages import Compared
-from banditgui.plots.catalogue import compare_figure
-from banditgui.plots.figure import Figure
-from banditgui.plots.scores import study_figure
-from banditgui.roster import chosen_among, roster
+from banditgui.charts import images
+from banditgui.figures.averages import Compared
+from banditgui.figures.catalogue import compare_figure
+from banditgui.figures.figure import Figure
+from banditgui.figures.scores import study_figure
+from banditgui.state.roster import chosen_among, roster
+from banditgui.theme.look import Look
 from banditgui.widgets.markdown import DIALECT
-from core.agents.own import OwnAgent
-from core.experiment import Experiment, Lesson
-from core.files import write_safely
-from core.saving import as_toml
-from core.study import StudyCurve
+from core.io.loading import write_safely
+from core.io.saving import as_toml
+from core.plugins.own_agent import OwnAgent
+from core.results.leaderboard import leaderboard_table, summary
+from core.results.study import StudyCurve
+from core.results.true_values import TruthHistory, course
+from core.spec.experiment import Experiment, Lesson
 from core.text import counted
-from core.truth import Course, course
-from core.verdict import leaderboard_table, summary
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b2430; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
@@ -38,7 +38,7 @@ pre { background: #f2f4f7; padding: 1rem; border-radius: 6px; overflow-x: auto; 
 """
 
 
-def figure_of(name: str, results: Results, means: Course | None = None) -> Figure:
+def figure_of(name: str, results: Results, means: TruthHistory | None = None) -> Figure:
     experiment = results.experiment
     entries = roster(experiment.agents)
     current = list(zip(entries, results.agents.values(), strict=True))
@@ -85,7 +85,7 @@ def save(
     results: Results,
     study: Mapping[str, StudyCurve] | None,
     path: Path,
-    means: Course | None = None,
+    means: TruthHistory | None = None,
     left_out: str = "",
 ) -> None:
     experiment = results.experiment

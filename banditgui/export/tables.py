@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from banditgui.api import Results
-from core.files import write_safely
-from core.outcome import CURVES
-from core.study import StudyCurve
-from core.view import SCORES
+from core.io.loading import write_safely
+from core.results.outcome import CURVES
+from core.results.study import StudyCurve
+from core.spec.view import SCORES
 
 Row = Sequence[object]
 

@@ -7,17 +7,17 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy
 
-from banditgui.plots.averages import describe_runs
-from banditgui.plots.one_agent import rank_names
-from banditgui.roster import Entry
+from banditgui.figures.averages import describe_runs
+from banditgui.figures.one_agent import rank_names
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.arm_table import BEST, FAVOURITE, ArmRows, ArmTable, Column, decimals_for
 from banditgui.widgets.basic import column, explain, holder, label
 from banditgui.widgets.histogram import Histogram
 from banditgui.widgets.painted import Caption, Heading
 from core.agents.base import Columns
-from core.outcome import Outcome
-from core.replay import Trace
+from core.results.outcome import Outcome
+from core.results.replay import Trace
 
 _TABLE_HELP = (
     f"q*: true value. Q: the agent's estimate. N: pulls. {BEST} best arm. {FAVOURITE} most pulled. "

@@ -8,20 +8,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from banditgui.look import Pen
+from banditgui.figures.averages import BOUND_DASH, DOTTED, Compared, lower_bound
+from banditgui.figures.catalogue import compare_figure
+from banditgui.figures.one_agent import regret_bins
 from banditgui.pages.agent_card import AgentCard
 from banditgui.pages.page import Page
-from banditgui.plots.averages import BOUND_DASH, DOTTED, Compared, lower_bound
-from banditgui.plots.catalogue import compare_figure
-from banditgui.plots.one_agent import regret_bins
 from banditgui.state.session import Session
+from banditgui.theme.look import Pen
 from banditgui.widgets.arm_table import BEST, FAVOURITE
 from banditgui.widgets.basic import Button, Combo, column, holder, keep_count, label, row, scrolling
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.painted import Legend
 from banditgui.widgets.plot_card import PlotCard
-from core.settings import Choice
-from core.view import PLOTS, View
+from core.spec.settings import Choice
+from core.spec.view import PLOTS, View
 
 _OPTIONS = ("reward", "regret", "log_time", "log_regret", "single_runs", "ceiling", "lower_bound", "gaps")
 _PLOTS_IN_A_ROW = 4

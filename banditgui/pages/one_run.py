@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 
+from banditgui.charts.chart import Chart
+from banditgui.figures.averages import NO_AGENTS
+from banditgui.figures.decision import reward_span
+from banditgui.figures.one_agent import final_regret_figure
 from banditgui.pages.compare import open_run_near
 from banditgui.pages.page import Page
 from banditgui.pages.run_card import RunCard
-from banditgui.plots.averages import NO_AGENTS
-from banditgui.plots.chart import Chart
-from banditgui.plots.decision import reward_span
-from banditgui.plots.one_agent import final_regret_figure
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, check_box, column, holder, keep_count, label, row, scrolling
 from banditgui.widgets.fields import NumberField

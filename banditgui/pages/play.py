@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
+from banditgui.charts.chart import Chart
+from banditgui.figures.arms import arm_axis, violins
+from banditgui.figures.decision import reward_dots
+from banditgui.figures.figure import Axis, Dots, Figure, Mark, Overlay
 from banditgui.pages.page import Page
-from banditgui.plots.arms import arm_axis, violins
-from banditgui.plots.chart import Chart
-from banditgui.plots.decision import reward_dots
-from banditgui.plots.figure import Axis, Dots, Figure, Mark, Overlay
 from banditgui.state import computing
 from banditgui.state.session import Session
 from banditgui.widgets.arm_table import ArmRows, ArmTable, Column, decimals_for
@@ -19,7 +19,7 @@ from banditgui.widgets.basic import STRETCH, Button, column, explain, holder, ke
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.widgets.score_table import ScoreTable
-from core.game import Game
+from core.results.game import Game
 from core.text import counted, show, show_fixed
 
 _MOST_BUTTONS = 20
@@ -142,7 +142,7 @@ class PlayPage(Page):
         marks: list[Mark] = []
         if self.revealed:
             marks += violins(
-                game.bandit, game.world.payouts_in(game.scene), game.scene.means[:, 0], look, look.theme.muted
+                game.bandit, game.environment.payouts_in(game.truth), game.truth.means[:, 0], look, look.theme.muted
             )
         if game.arms:
             dots = reward_dots(np.array(game.arms), np.array(game.rewards), look.theme.text)
@@ -156,7 +156,7 @@ class PlayPage(Page):
 
     def _show_table(self, names: list[str]) -> None:
         game = self.game
-        truth = game.bandit.paid(game.scene.means[:, 0])
+        truth = game.bandit.paid(game.truth.means[:, 0])
         decimals = decimals_for(truth) if self.revealed else max(2, decimals_for(np.array(game.rewards or [1.0])))
         columns = [Column("q*", truth, decimals)] * self.revealed + [
             Column("Q", game.estimates, decimals),

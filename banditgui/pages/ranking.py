@@ -2,17 +2,17 @@
 
 from functools import partial
 
+from banditgui.charts.chart import Chart
+from banditgui.figures.figure import Figure
+from banditgui.figures.scores import behind_figure, visible_score
 from banditgui.pages.page import Page
-from banditgui.plots.chart import Chart
-from banditgui.plots.figure import Figure
-from banditgui.plots.scores import behind_figure, visible_score
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Combo, column, holder, label, row, say
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.widgets.score_table import ScoreTable
+from core.results.leaderboard import leaderboard, leaderboard_table, summary
+from core.spec.view import SCORES
 from core.text import counted
-from core.verdict import leaderboard, leaderboard_table, summary
-from core.view import SCORES
 
 
 class RankingPage(Page):

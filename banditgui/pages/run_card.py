@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from banditgui.charts.chart import Chart
+from banditgui.figures.decision import decision_figure, decision_overlay, history_figure
+from banditgui.figures.figure import Figure, Overlay
+from banditgui.figures.scales import round_step
 from banditgui.pages.page import KEPT_WHEN_FILLED
-from banditgui.plots.chart import Chart
-from banditgui.plots.decision import decision_figure, decision_overlay, history_figure
-from banditgui.plots.figure import Figure, Overlay
-from banditgui.plots.scales import round_step
-from banditgui.roster import Entry
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.basic import column
 from banditgui.widgets.painted import Heading, Paragraph
 from banditgui.widgets.plot_card import PlotCard
-from core.replay import Trace
+from core.results.replay import Trace
 
 _FEWEST_STEPS_SHOWN = 20
 

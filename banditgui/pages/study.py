@@ -4,20 +4,20 @@ import math
 from functools import partial
 from typing import Any
 
+from banditgui.figures.figure import Figure
+from banditgui.figures.scores import study_figure, visible_score
 from banditgui.pages.page import Page
 from banditgui.pages.sweep_editor import SweepEditor
-from banditgui.plots.figure import Figure
-from banditgui.plots.scores import study_figure, visible_score
-from banditgui.roster import Entry
-from banditgui.state import sweeps
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, column, holder, keep_count, label, row, say, scrolling
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.plot_card import PlotCard
-from core.experiment import Experiment
-from core.study import StudyCurve, bandit_sweeps, study_point
+from core.results.study import StudyCurve, bandit_sweeps, study_point
+from core.spec import sweeps
+from core.spec.experiment import Experiment
+from core.spec.view import SCORES
 from core.text import show
-from core.view import SCORES
 
 _SUBJECTS = {"agents": "A setting of each agent", "bandit": "A setting of the bandit"}
 _IDLE = "A study runs the agents at many values of one setting, and plots their scores.\nChoose a setting below."

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from banditgui.state.pasting import parse_numbers
 from banditgui.state.session import Session
-from banditgui.state.sweeps import spaced
 from banditgui.widgets.basic import STRETCH, Combo, holder, label, row
 from banditgui.widgets.fields import NumberField, TextField
 from banditgui.widgets.form import list_as_typed
 from banditgui.widgets.painted import Heading
 from core.agents.base import Sweep
 from core.errors import ExperimentError
-from core.settings import Number
+from core.io.arm_table import parse_numbers
+from core.spec.settings import Number
+from core.spec.sweeps import spaced
 
 _SPACINGS = {"list": "List", "linear": "Linear", "log": "Log"}
 

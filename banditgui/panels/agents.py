@@ -9,11 +9,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from banditgui.resources import ASSETS
-from banditgui.roster import Entry
 from banditgui.state.edits import without_agent
 from banditgui.state.presets import PRESETS
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
-from banditgui.style import colour
+from banditgui.theme.qt import colour
 from banditgui.widgets.basic import STRETCH, Button, Following, column, holder, label, row, say, scrolling, tooltip
 from banditgui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from banditgui.widgets.fields import TextField
@@ -21,10 +21,10 @@ from banditgui.widgets.form import Field, Form, fields_of
 from banditgui.widgets.painted import swatch_icon
 from core.agents.base import Agent
 from core.agents.estimating import Estimator
-from core.agents.own import OwnAgent, Program, waiting_for
 from core.errors import ExperimentError
-from core.files import write_safely
-from core.settings import MAX_AGENTS
+from core.io.loading import write_safely
+from core.plugins.own_agent import OwnAgent, Program, waiting_for
+from core.spec.settings import MAX_AGENTS
 
 _PYTHON = {"py": "Python file"}
 _ROWS_IN_VIEW = 6

@@ -8,16 +8,16 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from banditgui.state.bandit_edits import arm_with
-from banditgui.state.pasting import parse_numbers
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Combo, column, holder, label, row
 from banditgui.widgets.fields import NumberField, TextField, as_typed
 from banditgui.widgets.form import list_as_typed
 from core.bandits.arms import LAW, Arm
-from core.bandits.bandit import Bandit, Lineup
+from core.bandits.bandit import Bandit, Phase
 from core.errors import ExperimentError
-from core.experiment import Experiment
+from core.io.arm_table import parse_numbers
+from core.spec.bandit_edits import arm_with
+from core.spec.experiment import Experiment
 from core.text import parse_number
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,15 +34,15 @@ class _ArmsModel(QAbstractTableModel):
         super().__init__(editor)
         self._editor = editor
         self.arms: Sequence[Arm] = ()
-        self.lineup = Lineup((), ())
+        self.phase = Phase((), ())
 
-    def show_arms(self, arms: Sequence[Arm], lineup: Lineup) -> None:
+    def show_arms(self, arms: Sequence[Arm], phase: Phase) -> None:
         if len(arms) != len(self.arms):
             self.beginResetModel()
-            self.arms, self.lineup = arms, lineup
+            self.arms, self.phase = arms, phase
             self.endResetModel()
-        elif arms != self.arms or lineup != self.lineup:
-            self.arms, self.lineup = arms, lineup
+        elif arms != self.arms or phase != self.phase:
+            self.arms, self.phase = arms, phase
             self.dataChanged.emit(self.index(0, 0), self.index(len(arms) - 1, len(_KEYS) - 1))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -57,7 +57,7 @@ class _ArmsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        follows = index.column() >= 2 and not self.lineup.payouts[index.row()].law.takes_sd
+        follows = index.column() >= 2 and not self.phase.payouts[index.row()].law.takes_sd
         return flags if follows else flags | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -70,7 +70,7 @@ class _ArmsModel(QAbstractTableModel):
             return None
         if key == "name":
             return self.arms[place].name or (str(place + 1) if role == Qt.ItemDataRole.DisplayRole else "")
-        payout, mean = self.lineup.payouts[place], (self.lineup.means or ())[place]
+        payout, mean = self.phase.payouts[place], (self.phase.means or ())[place]
         sd = payout.law.spread(payout, mean)
         value = {"mean": mean, "sd": sd, "variance": sd * sd}[key]
         digits = 4 + max(0, math.floor(math.log10(abs(value) or 1)))
@@ -117,16 +117,16 @@ class ArmsEditor(QWidget):
         self._selected = holder(column(row(self._selected_label, (self.law_combo, 1)), *self._rows.values(), spacing=3))
         self.setLayout(column(self.table, self._selected, spacing=4))
 
-    def show_arms(self, arms: Sequence[Arm], lineup: Lineup, place: Place) -> None:
+    def show_arms(self, arms: Sequence[Arm], phase: Phase, place: Place) -> None:
         self._place = place
-        self.model.show_arms(arms, lineup)
+        self.model.show_arms(arms, phase)
         height = self.session.look.px(22)
         self.table.verticalHeader().setMinimumSectionSize(height)
         self.table.verticalHeader().setDefaultSectionSize(height)
         self.table.setFixedHeight(
             self.table.horizontalHeader().sizeHint().height() + min(len(arms), _ROWS_IN_VIEW) * height + 2
         )
-        if not self.table.currentIndex().isValid() and (lineup.payouts[0].values or lineup.payouts[0].df):
+        if not self.table.currentIndex().isValid() and (phase.payouts[0].values or phase.payouts[0].df):
             # These are typed under the table, in fields that show only for a current arm.
             self.table.selectionModel().setCurrentIndex(
                 self.model.index(0, 0), QItemSelectionModel.SelectionFlag.NoUpdate
@@ -156,7 +156,7 @@ class ArmsEditor(QWidget):
         self._selected.setVisible(place >= 0)
         if place < 0:
             return
-        payout = self.model.lineup.payouts[place]
+        payout = self.model.phase.payouts[place]
         self._selected_label.setText(f"Arm {place + 1} pays")
         self.law_combo.show_value(payout.law.name)
         texts = {"df": as_typed(payout.df or None), "values": list_as_typed(payout.values)}

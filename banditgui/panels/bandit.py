@@ -6,12 +6,10 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
+from banditgui.charts.chart import Chart
+from banditgui.figures.arms import means_figure
 from banditgui.panels.arms_editor import ArmsEditor, Place
 from banditgui.panels.schedule_editor import ScheduleEditor
-from banditgui.plots.arms import means_figure
-from banditgui.plots.chart import Chart
-from banditgui.state import bandit_edits
-from banditgui.state.pasting import read_arms
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, holder, label, row, scrolling
 from banditgui.widgets.form import Field, Form, fields_of
@@ -20,6 +18,8 @@ from core.bandits.arms import keys_taken
 from core.bandits.bandit import ARM_COUNT
 from core.bandits.drifts import Redraw
 from core.errors import ExperimentError
+from core.io.arm_table import read_arms
+from core.spec import bandit_edits
 from core.text import counted
 
 _SOURCES = {"drawn": "Random testbed", "listed": "Arms listed by hand"}
@@ -79,7 +79,7 @@ class BanditPanel(Following):
         self.source_combo.show_value("listed" if bandit.listed else "drawn")
         self._listed.setVisible(bool(bandit.listed))
         if bandit.listed:
-            self.arms.show_arms(bandit.listed, bandit.lineups[0], bandit_edits.with_arms)
+            self.arms.show_arms(bandit.listed, bandit.phases[0], bandit_edits.with_arms)
         fields = list(fields_of(bandit, "bandit"))
 
         def named(*keys: str) -> list[Field]:

@@ -10,7 +10,7 @@ from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, label, row, say, scrolling
 from banditgui.widgets.form import Field, Form
 from banditgui.widgets.markdown import Markdown
-from core.experiment import Experiment
+from core.spec.experiment import Experiment
 
 
 def has_lesson(experiment: Experiment) -> bool:

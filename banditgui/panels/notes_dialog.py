@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from banditgui.state.session import Session
-from core.study import bandit_sweeps
+from core.results.study import bandit_sweeps
 
 
 class NotesDialog(QDialog):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from banditgui.panels.arms_editor import ArmsEditor
-from banditgui.state import bandit_edits
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Button, Combo, column, label, row
 from banditgui.widgets.fields import NumberField
@@ -13,6 +12,7 @@ from core.bandits.arms import Arm
 from core.bandits.bandit import Bandit
 from core.bandits.drifts import Schedule
 from core.errors import ExperimentError
+from core.spec import bandit_edits
 
 
 def _in_order_of(names: Sequence[str], rows: Sequence[Arm]) -> Sequence[Arm]:
@@ -72,7 +72,7 @@ class ScheduleEditor(QWidget):
             self.after_field.show_value(changes[index].after)
             self.arms.show_arms(
                 bandit_edits.scheduled_arms(bandit, index),
-                bandit.lineups[index + 1],
+                bandit.phases[index + 1],
                 lambda bandit, arms: bandit_edits.with_scheduled_arms(bandit, index, arms),
             )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from banditgui.plots.scales import round_step
+from banditgui.figures.scales import round_step
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Button, label, row
 from core.text import show_duration

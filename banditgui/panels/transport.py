@@ -8,16 +8,16 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
-from banditgui.look import Look
-from banditgui.plots.labels import write
+from banditgui.charts.labels import write
 from banditgui.state.session import Session
-from banditgui.style import metrics
+from banditgui.theme.look import Look
+from banditgui.theme.qt import metrics
 from banditgui.widgets.basic import Button, Combo, Following, explain, holder, label, row
 from banditgui.widgets.fields import NumberField, Slider
 from banditgui.widgets.painted import Caption
-from core.experiment import RUNS, SEED, STEPS
+from core.spec.experiment import RUNS, SEED, STEPS
+from core.spec.view import FASTEST
 from core.text import show
-from core.view import FASTEST
 
 _SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 10_000)
 

@@ -7,16 +7,16 @@ from typing import Any
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from banditgui.plots.arms import arms_figure
-from banditgui.plots.chart import Chart
-from banditgui.plots.figure import Figure
-from banditgui.plots.scales import round_step
-from banditgui.state import bandit_edits
+from banditgui.charts.chart import Chart
+from banditgui.figures.arms import arms_figure
+from banditgui.figures.figure import Figure
+from banditgui.figures.scales import round_step
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Following, column, explain
 from banditgui.widgets.plot_card import PlotCard
-from core.experiment import Experiment
-from core.truth import opening
+from core.results.true_values import opening
+from core.spec import bandit_edits
+from core.spec.experiment import Experiment
 
 _TIP_FROM_SDS = 1.5
 _BODY_PIXELS = 7

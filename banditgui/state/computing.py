@@ -8,13 +8,13 @@ from banditgui.state.edits import in_words
 from banditgui.worker import Update
 from core.agents.base import Agent
 from core.bandits.bandit import Bandit
+from core.engine.jobs import Job, check_memory, run_jobs
+from core.engine.loop import CheckStop, Task
 from core.errors import ExperimentError
-from core.experiment import Experiment
-from core.jobs import Job, check_memory, run_jobs
-from core.replay import Trace, detailed_steps, replay, trace_bytes
-from core.simulation import CheckStop, Task
-from core.study import run_study
-from core.truth import course
+from core.results.replay import Trace, detailed_steps, replay, trace_bytes
+from core.results.study import run_study
+from core.results.true_values import course
+from core.spec.experiment import Experiment
 
 PREVIEW_RUNS = 256
 SINGLE_RUNS = 3

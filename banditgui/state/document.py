@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from banditgui.worker import drawing
-from core.experiment import Experiment
-from core.view import View
+from core.spec.experiment import Experiment
+from core.spec.view import View
 
 _MOST_UNDO_STEPS = 500
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from core.experiment import Experiment
+from core.spec.experiment import Experiment
 
 Changes = Callable[[Experiment], dict[str, Any]]
 

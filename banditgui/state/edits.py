@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from banditgui.roster import roster
-from banditgui.state import bandit_edits
+from banditgui.state.roster import roster
 from core.agents.base import Agent
 from core.bandits.bandit import ARM_COUNT
 from core.errors import ExperimentError
-from core.experiment import Experiment
-from core.settings import Setting, Settings
+from core.spec import bandit_edits
+from core.spec.experiment import Experiment
+from core.spec.settings import Setting, Settings
 
 
 def _holder(experiment: Experiment, path: str) -> tuple[Settings, str]:
@@ -24,10 +24,10 @@ def _holder(experiment: Experiment, path: str) -> tuple[Settings, str]:
 def value_at(experiment: Experiment, path: str) -> Any:
     bandit = experiment.bandit
     if path == "bandit.law":
-        laws = {payout.law.name for payout in bandit.lineups[0].payouts}
+        laws = {payout.law.name for payout in bandit.phases[0].payouts}
         return laws.pop() if len(laws) == 1 else None
     if path == "bandit.sd":
-        return max(payout.sd for payout in bandit.lineups[0].payouts)
+        return max(payout.sd for payout in bandit.phases[0].payouts)
     holder, rest = _holder(experiment, path)
     return holder.value_at(rest)
 

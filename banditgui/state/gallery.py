@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from banditgui.resources import ASSETS
-from core.files import read_text
+from core.io.loading import read_text
 
 
 @dataclass(frozen=True)

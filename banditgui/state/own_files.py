@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from banditgui.state.document import Document
-from core.agents.own import OwnAgent, Program
 from core.errors import AgentError
+from core.plugins.own_agent import OwnAgent, Program
 
 _SETTLE_MS = 200  # editors save in several moves
 

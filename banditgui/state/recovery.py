@@ -12,8 +12,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from banditgui.state.document import Document, Origin
 from core.errors import ExperimentError
-from core.experiment import Experiment
-from core.files import write_safely
+from core.io.loading import write_safely
+from core.spec.experiment import Experiment
 
 _DELAY_MS = 300
 

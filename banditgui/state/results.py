@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from banditgui.worker import QUIET_SECONDS, Produce, Update, Worker
 from core.agents.base import Agent
-from core.agents.own import OwnAgent
+from core.engine.loop import CheckStop
 from core.errors import ExperimentError
-from core.simulation import CheckStop
+from core.plugins.own_agent import OwnAgent
 
 R = TypeVar("R")
 # Yields Updates whose value has a result for each agent, or is empty.

@@ -7,8 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from banditgui.look import Look
-from banditgui.roster import Entry, chosen_among, roster
 from banditgui.state import computing
 from banditgui.state.document import Document
 from banditgui.state.dragging import Changes, Drag
@@ -16,16 +14,18 @@ from banditgui.state.edits import changes_for, in_words
 from banditgui.state.own_files import OwnFiles
 from banditgui.state.playhead import Playhead
 from banditgui.state.results import AgentResults, Result, Source
+from banditgui.state.roster import Entry, chosen_among, roster
+from banditgui.theme.look import Look
 from core.agents.base import Agent
-from core.agents.own import OwnAgent
 from core.bandits.bandit import Bandit
 from core.errors import AgentError, ExperimentError
-from core.experiment import Experiment
-from core.outcome import Outcome
-from core.replay import Trace
-from core.study import StudyCurve, curve_names
-from core.truth import Course
-from core.view import View
+from core.plugins.own_agent import OwnAgent
+from core.results.outcome import Outcome
+from core.results.replay import Trace
+from core.results.study import StudyCurve, curve_names
+from core.results.true_values import TruthHistory
+from core.spec.experiment import Experiment
+from core.spec.view import View
 
 _PREVIEW_FROM_PULLS = 1.3e6  # about what can be simulated and drawn in a tenth of a second
 _SPARE_CELLS = 40_000
@@ -47,7 +47,7 @@ class Session(QObject):
         self.replays: AgentResults[Trace] = AgentResults(self)
         self.single_runs: AgentResults[list[Trace]] = AgentResults(self)
         self.rivals: AgentResults[Trace] = AgentResults(self)  # in the game played by hand
-        self.course: Result[Course] = Result(self)
+        self.course: Result[TruthHistory] = Result(self)
         self.study: AgentResults[StudyCurve] = AgentResults(self, key=_with_its_sweep)
         self.export: Result[str] = Result(self)
         self.sources = self.findChildren(Source)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
 from banditgui.state.session import Session
-from banditgui.style import colour, elided, font, metrics, text_width
+from banditgui.theme.qt import colour, elided, font, metrics, text_width
 from core.arrays import Bools, Floats
 from core.text import show_fixed, show_percent
 

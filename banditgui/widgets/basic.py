@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from banditgui.state.session import Session
-from banditgui.style import icon
+from banditgui.theme.qt import icon
 
 STRETCH = None
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QStyle
 
-from banditgui.plots.scales import round_step
+from banditgui.figures.scales import round_step
 from banditgui.state.session import Session
 from banditgui.widgets.basic import explain
 from core.errors import ExperimentError
-from core.settings import Number
+from core.spec.settings import Number
 from core.text import parse_number
 
 _POSITIONS = 100

@@ -8,12 +8,12 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from banditgui.state.edits import changes_for, value_at
-from banditgui.state.pasting import parse_numbers
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Combo, check_box, column, discard, label, row
 from banditgui.widgets.fields import NumberField, NumberSlider, TextField
 from banditgui.widgets.painted import Heading
-from core.settings import Choice, Kind, ListOf, Number, OneOf, Setting, Settings, Switch
+from core.io.arm_table import parse_numbers
+from core.spec.settings import Choice, Kind, ListOf, Number, OneOf, Setting, Settings, Switch
 
 
 @dataclass(frozen=True)

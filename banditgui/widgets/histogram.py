@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from banditgui.look import Look
-from banditgui.plots.labels import write
+from banditgui.charts.labels import write
 from banditgui.state.session import Session
-from banditgui.style import colour, metrics, text_width
+from banditgui.theme.look import Look
+from banditgui.theme.qt import colour, metrics, text_width
 from banditgui.widgets.arm_table import BEST
 from banditgui.widgets.painted import Painted
 from core.arrays import Bools, Floats

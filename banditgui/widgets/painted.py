@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from banditgui.look import Look, Pen
-from banditgui.plots.drawing import draw_swatch
-from banditgui.plots.labels import wrapped_height, write, write_wrapped
+from banditgui.charts.drawing import draw_swatch
+from banditgui.charts.labels import wrapped_height, write, write_wrapped
 from banditgui.state.session import Session
-from banditgui.style import metrics, text_width
+from banditgui.theme.look import Look, Pen
+from banditgui.theme.qt import metrics, text_width
 from banditgui.widgets.basic import explain
 
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy
 
-from banditgui.plots import images
-from banditgui.plots.chart import Chart
-from banditgui.plots.figure import Figure
+from banditgui.charts import images
+from banditgui.charts.chart import Chart
+from banditgui.figures.figure import Figure
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Button, column
 from banditgui.widgets.dialogs import ask_where_to_save

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from banditgui.state.session import Session
-from banditgui.style import font
+from banditgui.theme.qt import font
 from banditgui.widgets.painted import swatch_icon
 
 

@@ -7,12 +7,12 @@ from core.agents.base import Agent
 from core.agents.chances import Exp3, Gradient, Softmax
 from core.agents.forgetting_ucb import DiscountedUcb, SlidingWindowUcb
 from core.agents.greedy import EpsilonGreedy, Greedy
-from core.agents.own import OwnAgent
 from core.agents.ranged_ucb import KlUcb, Ucb1Tuned
 from core.agents.thompson import ThompsonBeta, ThompsonNormal
 from core.agents.ucb import Moss, Ucb, UcbHorizon
 from core.agents.yardsticks import ExploreThenCommit, Oracle, Random, RoundRobin
-from core.settings import catalogue
+from core.plugins.own_agent import OwnAgent
+from core.spec.settings import catalogue
 
 AGENTS = catalogue(
     Greedy,

@@ -8,10 +8,10 @@ from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 from pydantic import model_validator
 
-from core.agents.picking import Maximum
 from core.arrays import ONE, Floats, Ints
-from core.dice import Dice, Purpose
-from core.settings import (
+from core.engine.picking import Maximum
+from core.engine.streams import Dice, Purpose
+from core.spec.settings import (
     MAX_AGENTS,
     Choice,
     Kind,
@@ -44,7 +44,7 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Moment:
+class StepRecord:
     """One step of one run, as the player recorded it."""
 
     step: int
@@ -140,10 +140,10 @@ class Agent(Kind):
         """If so, a step size is explained as 1/N."""
         return True
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         raise NotImplementedError
 
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         old, reward = moment.was("Q"), show(moment.reward)
         size = moment.facts["step size"]
         count = moment.after["N"][moment.arm]
@@ -176,12 +176,12 @@ class Maximiser(Agent):
             return label
         return f"{label[:-1]}, first of ties)" if label.endswith(")") else f"{label} (first of ties)"
 
-    def among_ties(self, moment: Moment, claim: str) -> str:
+    def among_ties(self, moment: StepRecord, claim: str) -> str:
         tied = int(moment.facts["at top"].sum())
         how = "picked at random" if self.ties == "random" else "the first"
         return f"{claim} ({how} of {tied} tied)." if tied > 1 else f"{claim}."
 
-    def untried_reason(self, moment: Moment) -> str:
+    def untried_reason(self, moment: StepRecord) -> str:
         return self.among_ties(moment, f"Untried arms come first, and {moment.called} is one")
 
 

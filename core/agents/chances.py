@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from core.agents.base import SUTTON_BARTO, A, Agent, Columns, Moment, Player, Ranged, Seat, UnitRange, term
+from core.agents.base import SUTTON_BARTO, A, Agent, Columns, Player, Ranged, Seat, StepRecord, UnitRange, term
 from core.agents.estimating import EstimatingPlayer, Estimator
-from core.agents.picking import Lottery
 from core.arrays import ONE, Floats, Ints
-from core.settings import SMALLEST, Number, Switch
+from core.engine.picking import Lottery
+from core.spec.settings import SMALLEST, Number, Switch
 from core.text import show, show_percent
 
 
@@ -17,7 +17,7 @@ class _ByChance(Agent):
     shown = ("Q", "N", "π")
     picture = "chances"
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         return f"Drew {moment.called}, whose chance π was {show_percent(moment.before['π'][moment.arm])}."
 
 
@@ -91,7 +91,7 @@ class Gradient(_ByChance):
     def details(self) -> list[str]:
         return [f"α = {show(self.step_size)}", *([] if self.baseline else ["no baseline"])]
 
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         push = moment.facts["push"]
         others = "Nothing moves" if push == 0 else f"The others {'fall' if push > 0 else 'rise'} by their chances"
         return (
@@ -153,7 +153,7 @@ class Exp3(_ByChance, Ranged):
     def details(self) -> list[str]:
         return [f"γ = {show(self.gamma)}"]
 
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         chance = show_percent(moment.after["π"][moment.arm])
         return (
             f"Its weight is multiplied by exp({show(self.gamma)} × {moment.fact('share')} / ({len(moment.names)} × "

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from core.arrays import Floats
-from core.settings import SMALLEST, STEP, Kind, ListOf, Number, catalogue, require_rising
+from core.spec.settings import SMALLEST, STEP, Kind, ListOf, Number, catalogue, require_rising
 from core.text import show
 
 

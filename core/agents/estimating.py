@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from core.agents.base import Agent, Player, Seat
 from core.arrays import ONE, Floats, Ints
-from core.settings import SMALLEST, Number, Switch
+from core.spec.settings import SMALLEST, Number, Switch
 from core.text import show
 
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from core.agents.base import Moment, Player, Seat
+from core.agents.base import Player, Seat, StepRecord
 from core.agents.ucb import CONFIDENCE, Bounded, BoundedPlayer
 from core.arrays import Floats, Ints
-from core.settings import MAX_STEPS, SMALLEST, Number
+from core.spec.settings import MAX_STEPS, SMALLEST, Number
 from core.text import counted, show
 
 _SOURCE = "Garivier & Moulines (2011), On upper-confidence bound policies for switching bandit problems"
@@ -50,7 +50,7 @@ class SlidingWindowUcb(Bounded):
     def history_bytes(self, steps: int) -> int:
         return 16 * self.window if self.window < steps else 0
 
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         pulls = counted(int(moment.facts["in window"][moment.arm]), "pull")
         return f"Q({moment.name}) = {moment.now('Q')}, the mean of its {pulls} in the window."
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from core.agents.base import SUTTON_BARTO, Maximiser, MaximisingPlayer, Moment, Player, Seat
+from core.agents.base import SUTTON_BARTO, Maximiser, MaximisingPlayer, Player, Seat, StepRecord
 from core.agents.decay import DECAYS, Decay
 from core.agents.estimating import EstimatingPlayer, Estimator
 from core.arrays import Floats, Ints
-from core.dice import Purpose
-from core.settings import Number, OneOf
+from core.engine.streams import Purpose
+from core.spec.settings import Number, OneOf
 from core.text import show
 
 
@@ -24,7 +24,7 @@ class Greedy(Estimator, Maximiser):
     def player() -> type[Player[Any]]:
         return GreedyPlayer
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         if self.try_all_first and moment.untried:
             return self.untried_reason(moment)
         return self.among_ties(moment, f"Q({moment.name}) = {moment.was('Q')} is the highest")
@@ -61,7 +61,7 @@ class EpsilonGreedy(Greedy):
             *super().details(),
         ]
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         rolled, epsilon = moment.fact("roll"), moment.fact("epsilon")
         if moment.facts["explored"]:
             return f"Rolled {rolled}, under ε = {epsilon}: explore."

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from core.agents.base import Columns, Moment, Player, Ranged, Seat, UnitRange
+from core.agents.base import Columns, Player, Ranged, Seat, StepRecord, UnitRange
 from core.agents.ucb import Bounded, BoundedPlayer
 from core.arrays import Floats, Ints
 from core.text import counted, show
@@ -16,7 +16,7 @@ _NEWTON_STEPS = 4
 
 
 class _RangedBounded(Bounded, Ranged):
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         taken = moment.facts["counted as"]
         clipped = not math.isclose(taken, moment.reward, rel_tol=1e-9, abs_tol=1e-9)
         note = f"Clipped to the range, that counts as {show(taken)}. " if clipped else ""

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import model_validator
 
-from core import sampling
-from core.agents.base import Columns, Maximiser, MaximisingPlayer, Moment, Player, Ranged, Seat, UnitRange
+from core.agents.base import Columns, Maximiser, MaximisingPlayer, Player, Ranged, Seat, StepRecord, UnitRange
 from core.agents.forgetting_ucb import DISCOUNT, fade_and_add
 from core.arrays import Floats, Ints
-from core.dice import Purpose, normal, uniform
-from core.settings import SMALLEST, ListOf, Number, Refusal
+from core.engine import sampling
+from core.engine.streams import Purpose, normal, uniform
+from core.spec.settings import SMALLEST, ListOf, Number, Refusal
 from core.text import show
 
 _TUTORIAL = "Russo, Van Roy, Kazerouni, Osband & Wen (2018), A Tutorial on Thompson Sampling"
@@ -23,7 +23,7 @@ class _Thompson(Maximiser):
     def details(self) -> list[str]:
         return [f"γ = {self.discount:.10g}"] if self.discount != 1 else []
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         claim = f"Drew a value from each belief; the highest, {moment.fact('draws')}, came from {moment.called}"
         return self.among_ties(moment, claim)
 
@@ -73,10 +73,10 @@ class ThompsonNormal(_Thompson):
         prior = [f"prior {show(self.prior_mean)} ± {show(self.prior_sd)}"] if self.prior_sd else []
         return [f"σ = {show(self.noise_sd)}", *prior, *super().details()]
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         return self.untried_reason(moment) if moment.untried and not self.prior_sd else super().reason(moment)
 
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         return f"The belief in {moment.called} is now {moment.now('belief')} ± {moment.now('sd')}."
 
 
@@ -143,7 +143,7 @@ class ThompsonBeta(_Thompson, Ranged):
         prior = [f"prior {show(self.prior[0])}, {show(self.prior[1])}"] if self.prior != (1, 1) else []
         return [*prior, *super().details()]
 
-    def update(self, moment: Moment) -> str:
+    def update(self, moment: StepRecord) -> str:
         verdict = "A success" if moment.facts["success"] else "A failure"
         if 0 < moment.facts["share"] < 1:
             verdict += f" (rolled {moment.fact('roll')} against {moment.fact('share')})"

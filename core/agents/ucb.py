@@ -6,10 +6,10 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from core.agents.base import SUTTON_BARTO, Columns, Maximiser, MaximisingPlayer, Moment, Player, Seat
+from core.agents.base import SUTTON_BARTO, Columns, Maximiser, MaximisingPlayer, Player, Seat, StepRecord
 from core.agents.estimating import EstimatingPlayer, Estimator
 from core.arrays import Floats, Ints
-from core.settings import Number, Switch
+from core.spec.settings import Number, Switch
 from core.text import show
 
 CONFIDENCE = Number("c", "The size of the bonus. Larger explores more.", low=0, slider=(0, 5))
@@ -19,7 +19,7 @@ class Bounded(Maximiser):
     shown = ("Q", "N", "bonus")
     picture = "bounds"
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         estimate, bonus = moment.before["Q"][moment.arm], moment.before["bonus"][moment.arm]
         if math.isinf(bonus):
             return self.untried_reason(moment)

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from core.agents.base import Agent, Maximiser, MaximisingPlayer, Moment, Player, Seat
+from core.agents.base import Agent, Maximiser, MaximisingPlayer, Player, Seat, StepRecord
 from core.arrays import Floats, Ints
-from core.settings import MAX_STEPS, Number
+from core.spec.settings import MAX_STEPS, Number
 
 
 class Random(Agent):
@@ -20,7 +20,7 @@ class Random(Agent):
     def player() -> type[Player[Any]]:
         return RandomPlayer
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         return f"Picked one of the {len(moment.names)} arms at random."
 
 
@@ -43,7 +43,7 @@ class RoundRobin(Agent):
     def player() -> type[Player[Any]]:
         return RoundRobinPlayer
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         return f"It is the turn of {moment.called}."
 
 
@@ -62,7 +62,7 @@ class Oracle(Maximiser):
     def player() -> type[Player[Any]]:
         return OraclePlayer
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         return self.among_ties(moment, f"It sees the true values, and {moment.called} is best")
 
 
@@ -105,7 +105,7 @@ class ExploreThenCommit(Maximiser):
     def details(self) -> list[str]:
         return [f"m = {self.pulls}"]
 
-    def reason(self, moment: Moment) -> str:
+    def reason(self, moment: StepRecord) -> str:
         if moment.facts["explored"]:
             return f"Still testing: pull {moment.now('N')} of {self.pulls} for {moment.called}."
         return self.among_ties(moment, f"Committed to {moment.called}, the best when the test ended")

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from core.arrays import Floats
 from core.bandits.laws import LAWS, Payout
-from core.settings import SMALLEST, Choice, Kind, ListOf, Number, Refusal, Settings, Table, Text, catalogue
+from core.spec.settings import SMALLEST, Choice, Kind, ListOf, Number, Refusal, Settings, Table, Text, catalogue
 
 MAX_LISTED_VALUES = 100
 

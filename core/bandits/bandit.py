@@ -18,7 +18,7 @@ from core.bandits.arms import (
 )
 from core.bandits.drifts import DRIFTS, Drift, Redraw, Schedule
 from core.bandits.laws import Payout
-from core.settings import MAX_ARMS, SMALLEST, Kind, Number, OneOf, Refusal, Setting, Switch
+from core.spec.settings import MAX_ARMS, SMALLEST, Kind, Number, OneOf, Refusal, Setting, Switch
 
 ARM_COUNT = Number("Arms", "How many arms there are.", low=1, high=MAX_ARMS, whole=True, slider=(2, 1000), log=True)
 _HOW_TO_LIST = "to list the means, write arms = [1, 2, 3]"
@@ -39,7 +39,7 @@ class _MeansSource(OneOf):
 
 
 @dataclass(frozen=True)
-class Lineup:
+class Phase:
     """Every arm's payout and mean, at the start or after a scheduled change. Drawn means are None."""
 
     payouts: tuple[Payout, ...]
@@ -63,8 +63,8 @@ class Bandit(RewardSettings):
 
     @model_validator(mode="after")
     def _laws_fit(self) -> Self:
-        start = self.lineups[0]
-        if self.values and not self.listed and not any(each.values for row in self.lineups for each in row.payouts):
+        start = self.phases[0]
+        if self.values and not self.listed and not any(each.values for row in self.phases for each in row.payouts):
             raise Refusal(f'needs law = "discrete"; {_HOW_TO_LIST}', "values")
         if start.means is None or isinstance(self.drift, Redraw):
             low, high = self.means.extent(sds=3)
@@ -96,8 +96,8 @@ class Bandit(RewardSettings):
         return (not self.listed and self.redraw) or (self.drift is not None and self.drift.random)
 
     @property
-    def lineups(self) -> tuple[Lineup, ...]:
-        return _lineups(self)
+    def phases(self) -> tuple[Phase, ...]:
+        return _phases(self)
 
     def paid(self, amount: Any) -> Any:
         """An amount, or an array of them, after `scale` and `shift`."""
@@ -107,33 +107,33 @@ class Bandit(RewardSettings):
         """The least and the most that any arm can ever pay. Either may be infinite."""
         spans = [
             (payout, span)
-            for lineup in self.lineups
-            for payout, span in zip(lineup.payouts, self._mean_spans(lineup), strict=True)
+            for phase in self.phases
+            for payout, span in zip(phase.payouts, self._mean_spans(phase), strict=True)
         ]
         if isinstance(self.drift, Schedule) and self.drift.smooth:  # a law holds until its mean has glided to the next
-            for lineup, following in itertools.pairwise(self.lineups):
-                spans += zip(lineup.payouts, self._mean_spans(following), strict=True)
+            for phase, following in itertools.pairwise(self.phases):
+                spans += zip(phase.payouts, self._mean_spans(following), strict=True)
         reach = self.drift.reach() if self.drift else 0.0
         ranges = [payout.law.pay_range(payout, low - reach, high + reach) for payout, (low, high) in set(spans)]
         return self.paid(min(low for low, _ in ranges)), self.paid(max(high for _, high in ranges))
 
-    def _mean_spans(self, lineup: Lineup) -> list[tuple[float, float]]:
+    def _mean_spans(self, phase: Phase) -> list[tuple[float, float]]:
         drawn = self.means.extent()
-        if lineup.means is None:
+        if phase.means is None:
             return [drawn] * self.arm_count
         if isinstance(self.drift, Redraw):
-            return [(min(mean, drawn[0]), max(mean, drawn[1])) for mean in lineup.means]
-        return [(mean, mean) for mean in lineup.means]
+            return [(min(mean, drawn[0]), max(mean, drawn[1])) for mean in phase.means]
+        return [(mean, mean) for mean in phase.means]
 
     def as_data(self) -> dict[str, Any]:
         return {"arms": self.arm_count} | super().as_data()
 
 
 @lru_cache(maxsize=4)
-def _lineups(bandit: Bandit) -> tuple[Lineup, ...]:
+def _phases(bandit: Bandit) -> tuple[Phase, ...]:
     count = bandit.arm_count
-    lineups = [
-        _resolve(bandit.listed, bandit, "arms") if bandit.listed else Lineup((bandit.payout(bandit),) * count, None)
+    phases = [
+        _resolve(bandit.listed, bandit, "arms") if bandit.listed else Phase((bandit.payout(bandit),) * count, None)
     ]
     for place, change in enumerate(bandit.drift.changes if isinstance(bandit.drift, Schedule) else ()):
         path = ("drift", "changes", place, "arms" if change.arms else "means")
@@ -141,19 +141,19 @@ def _lineups(bandit: Bandit) -> tuple[Lineup, ...]:
         if given != count:
             raise Refusal(f"must list all {count} arms, not {given}", *path)
         if change.arms:
-            lineups.append(_resolve(change.arms, bandit, *path))
+            phases.append(_resolve(change.arms, bandit, *path))
             continue
-        for arm, (payout, mean) in enumerate(zip(lineups[-1].payouts, change.means or (), strict=True)):
+        for arm, (payout, mean) in enumerate(zip(phases[-1].payouts, change.means or (), strict=True)):
             require_mean_fits(payout, mean, *path, arm)
-        lineups.append(Lineup(lineups[-1].payouts, change.means))
-    return tuple(lineups)
+        phases.append(Phase(phases[-1].payouts, change.means))
+    return tuple(phases)
 
 
-def _resolve(arms: tuple[Arm, ...], shared: RewardSettings, *path: str | int) -> Lineup:
+def _resolve(arms: tuple[Arm, ...], shared: RewardSettings, *path: str | int) -> Phase:
     resolved = []
     for place, arm in enumerate(arms):
         try:
             resolved.append(arm.resolve(shared))
         except Refusal as refusal:
             raise Refusal(str(refusal), *path, place, *refusal.path) from None
-    return Lineup(tuple(payout for payout, _ in resolved), tuple(mean for _, mean in resolved))
+    return Phase(tuple(payout for payout, _ in resolved), tuple(mean for _, mean in resolved))

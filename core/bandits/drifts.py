@@ -1,4 +1,4 @@
-"""How the true means change over time. Each drift yields the Scene of step 1, 2, 3, ..."""
+"""How the true means change over time. Each drift yields the Truth of step 1, 2, 3, ..."""
 
 import itertools
 import math
@@ -11,9 +11,9 @@ from pydantic import model_validator
 
 from core.arrays import Floats, Ints
 from core.bandits.arms import ARM_LIST, Arm, Means
-from core.bandits.scene import Scene
-from core.dice import LANE, Stream, normal, uniform
-from core.settings import (
+from core.bandits.truth import Truth
+from core.engine.streams import LANE, Stream, normal, uniform
+from core.spec.settings import (
     MAX_STEPS,
     SMALLEST,
     STEP,
@@ -33,17 +33,17 @@ from core.settings import (
 class Origin:
     """What a drift starts from."""
 
-    start: Scene
+    start: Truth
     stream: Stream
-    hold: Callable[[Floats, Ints], Scene]  # makes a Scene, with each mean kept inside what its law allows
+    hold: Callable[[Floats, Ints], Truth]  # makes a Truth, with each mean kept inside what its law allows
     means: Means
-    scheduled: Sequence[Scene]  # one for each change of a schedule
+    scheduled: Sequence[Truth]  # one for each change of a schedule
 
 
 class Drift(Kind):
     random: ClassVar[bool] = True  # whether it differs from run to run
 
-    def scenes(self, origin: Origin) -> Iterator[Scene]:
+    def truths(self, origin: Origin) -> Iterator[Truth]:
         raise NotImplementedError
 
     def change_points(self, steps: int) -> Sequence[int]:
@@ -72,18 +72,18 @@ class Walk(Drift):
         ),
     ] = 0.0
 
-    def scenes(self, origin: Origin) -> Iterator[Scene]:
-        scene = start = origin.start
+    def truths(self, origin: Origin) -> Iterator[Truth]:
+        truth = start = origin.start
         arms, width = start.means.shape
         ahead = max(1, 2**17 // (arms * max(width, LANE)))
         while True:
             for kick in origin.stream.draw(normal, ahead, arms):
-                yield scene
+                yield truth
                 means = kick * self.sd
-                means += scene.means
+                means += truth.means
                 if self.revert:
-                    means += self.revert * (start.means - scene.means)
-                scene = origin.hold(means, start.payouts)
+                    means += self.revert * (start.means - truth.means)
+                truth = origin.hold(means, start.payouts)
 
     def reach(self) -> float:
         return math.inf if self.sd else 0.0
@@ -125,30 +125,30 @@ class _Sudden(Drift):
             return range(self.every, steps, self.every)
         return [after for after in self.after or () if after < steps]
 
-    def scenes(self, origin: Origin) -> Iterator[Scene]:
-        scene, done = origin.start, 0
+    def truths(self, origin: Origin) -> Iterator[Truth]:
+        truth, done = origin.start, 0
         for after in self.change_points(MAX_STEPS):
-            yield from itertools.repeat(scene, after - done)
-            scene, done = self.next_scene(scene, origin), after
-        yield from itertools.repeat(scene)
+            yield from itertools.repeat(truth, after - done)
+            truth, done = self.next_truth(truth, origin), after
+        yield from itertools.repeat(truth)
 
-    def next_scene(self, scene: Scene, origin: Origin) -> Scene:
+    def next_truth(self, truth: Truth, origin: Origin) -> Truth:
         raise NotImplementedError
 
 
 class Redraw(_Sudden):
     kind, title = "redraw", "Means drawn anew"
 
-    def next_scene(self, scene: Scene, origin: Origin) -> Scene:
-        return origin.hold(origin.stream.draw(origin.means.fill, len(scene.means)), scene.payouts)
+    def next_truth(self, truth: Truth, origin: Origin) -> Truth:
+        return origin.hold(origin.stream.draw(origin.means.fill, len(truth.means)), truth.payouts)
 
 
 class Shuffle(_Sudden):
     kind, title = "shuffle", "Arms trade places"
 
-    def next_scene(self, scene: Scene, origin: Origin) -> Scene:
-        order = origin.stream.draw(uniform, len(scene.means)).argsort(axis=0)
-        return origin.hold(np.take_along_axis(scene.means, order, 0), np.take_along_axis(scene.payouts, order, 0))
+    def next_truth(self, truth: Truth, origin: Origin) -> Truth:
+        order = origin.stream.draw(uniform, len(truth.means)).argsort(axis=0)
+        return origin.hold(np.take_along_axis(truth.means, order, 0), np.take_along_axis(truth.payouts, order, 0))
 
 
 class Wave(Drift):
@@ -160,7 +160,7 @@ class Wave(Drift):
         float, Number("Period", "The steps in one full swing.", low=SMALLEST, slider=(10, 5000), log=True)
     ]
 
-    def scenes(self, origin: Origin) -> Iterator[Scene]:
+    def truths(self, origin: Origin) -> Iterator[Truth]:
         start = origin.start
         phases = np.arange(len(start.means))[:, None] / len(start.means)
         for done in itertools.count():
@@ -198,17 +198,17 @@ class Schedule(Drift):
     def change_points(self, steps: int) -> Sequence[int]:
         return [change.after for change in self.changes if change.after < steps]
 
-    def scenes(self, origin: Origin) -> Iterator[Scene]:
-        scene, done = origin.start, 0
+    def truths(self, origin: Origin) -> Iterator[Truth]:
+        truth, done = origin.start, 0
         for change, target in zip(self.changes, origin.scheduled, strict=True):
             length = change.after - done
             if self.smooth:
-                way = target.means - scene.means
-                yield from (origin.hold(scene.means + way * (i / length), scene.payouts) for i in range(length))
+                way = target.means - truth.means
+                yield from (origin.hold(truth.means + way * (i / length), truth.payouts) for i in range(length))
             else:
-                yield from itertools.repeat(scene, length)
-            scene, done = origin.hold(target.means, target.payouts), change.after
-        yield from itertools.repeat(scene)
+                yield from itertools.repeat(truth, length)
+            truth, done = origin.hold(target.means, target.payouts), change.after
+        yield from itertools.repeat(truth)
 
 
 DRIFTS = catalogue(Walk, Schedule, Redraw, Shuffle, Wave)

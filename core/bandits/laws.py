@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import sampling
 from core.arrays import Floats, Ints
-from core.dice import Fill, Purpose, normal, uniform
-from core.settings import Refusal
+from core.engine import sampling
+from core.engine.streams import Fill, Purpose, normal, uniform
+from core.spec.settings import Refusal
 
 _NORMAL = (Purpose.REWARD_NORMAL, normal)
 _UNIFORM = (Purpose.REWARD_UNIFORM, uniform)

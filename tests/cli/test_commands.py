@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import banditgui
-from banditgui.cli import main
+from banditgui.cli.main import main
 from tests.helpers import FORMAT_1, ROOT, TEMPLATE
 
 EXPERIMENT = """\

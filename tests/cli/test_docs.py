@@ -14,9 +14,9 @@ from core.bandits.arms import MEANS, Arm
 from core.bandits.bandit import Bandit
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
-from core.experiment import Experiment, Lesson, Stage, Study
-from core.files import parse
-from core.view import PLOTS, TABS, View
+from core.io.loading import parse
+from core.spec.experiment import Experiment, Lesson, Stage, Study
+from core.spec.view import PLOTS, TABS, View
 from tests.helpers import ROOT
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.truth import course, lai_robbins, opening
+from core.results.true_values import course, lai_robbins, opening
 from tests.helpers import agent, build, coins, constant, outcome, trace
 
 DRAWS = 40_000

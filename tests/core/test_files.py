@@ -2,7 +2,7 @@ import pytest
 
 import banditgui
 from core.errors import ExperimentError
-from core.files import parse
+from core.io.loading import parse
 from core.text import parse_number, show, show_duration, show_fixed
 
 CLEAN = """\

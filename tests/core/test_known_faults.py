@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from core.agents import AGENTS
+from core.engine.jobs import Job, run_jobs
 from core.errors import ExperimentError
-from core.jobs import Job, run_jobs
 from tests.helpers import agent, build, coins, constant, every_agent, outcome, outcomes, trace
 
 MAXIMISERS = [player for player in every_agent() if "ties" in AGENTS[player["kind"]].model_fields]

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import banditgui
-from core.agents.own import Program
+from core.engine.jobs import Job, run_jobs
 from core.errors import AgentError, Cancelled, ExperimentError
-from core.jobs import Job, run_jobs
+from core.plugins.own_agent import Program
 from tests.helpers import TEMPLATE, agent, build, constant
 
 SOURCE = """\

@@ -14,10 +14,11 @@ import numpy as np
 import pytest
 
 import banditgui
-from core import jobs, pool
+from core.engine import jobs
+from core.engine import scheduler as pool
+from core.engine.jobs import Job, run_jobs
+from core.engine.process_pool import Helpers
 from core.errors import Cancelled, ExperimentError
-from core.helpers import Helpers
-from core.jobs import Job, run_jobs
 
 AGENTS = [
     {"kind": "epsilon-greedy"},
@@ -110,7 +111,7 @@ def test_the_first_half_streams_and_progress_only_rises(handed):
 
 
 def test_a_small_job_starts_no_process(monkeypatch):
-    monkeypatch.setattr("core.helpers.Helpers", None)
+    monkeypatch.setattr("core.engine.process_pool.Helpers", None)
     monkeypatch.setattr(pool, "_WORTH_SECONDS", 600)
     assert finish(job_of(runs=2100, steps=3), 2)[0].runs == 2100
 

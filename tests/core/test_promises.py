@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import banditgui
-from core.game import Game
-from core.jobs import Job, run_jobs
-from core.replay import detailed_steps, replay
-from core.simulation import Task
+from core.engine.jobs import Job, run_jobs
+from core.engine.loop import Task
+from core.results.game import Game
+from core.results.replay import detailed_steps, replay
 from tests.helpers import CURVES, agent, build, coins, every_agent, outcome, outcomes, trace, traces
 
 MIXED = {
@@ -164,6 +164,6 @@ def test_a_game_meets_the_same_luck_as_the_agents(bandit):
 
 
 def test_each_game_deals_the_arms_anew_with_their_schedule():
-    dealt = [Game(build(SCHEDULED).bandit, seed, 1).bandit.lineups for seed in range(60)]
+    dealt = [Game(build(SCHEDULED).bandit, seed, 1).bandit.phases for seed in range(60)]
     assert len({start.means for start, _ in dealt}) == 6
     assert all(later.means == tuple(10 * mean for mean in start.means) for start, later in dealt)

@@ -8,17 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import banditgui
-from core import toml_text
 from core.agents import AGENTS
 from core.agents.decay import DECAYS
 from core.bandits.arms import MEANS
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
 from core.errors import ExperimentError
-from core.experiment import Experiment
-from core.files import parse, write_safely
-from core.saving import as_toml
-from core.settings import Choice, ListOf, Number, OneOf, Setting, Switch, Table, Text
+from core.io import toml_text
+from core.io.loading import parse, write_safely
+from core.io.saving import as_toml
+from core.spec.experiment import Experiment
+from core.spec.settings import Choice, ListOf, Number, OneOf, Setting, Switch, Table, Text
 from tests.helpers import FORMAT_1, QUICK
 
 TEXTS = st.text(max_size=12) | st.text("\"'\\\n\r#[]= \x1b\x7f.,0ε", max_size=12)

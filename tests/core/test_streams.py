@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import banditgui
-from core.dice import Purpose, Stream, normal, uniform
+from core.engine.streams import Purpose, Stream, normal, uniform
 
 COINS = {"arms": 4, "law": "bernoulli", "means": {"from": "uniform"}}
 CHOICES = {

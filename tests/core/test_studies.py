@@ -6,8 +6,8 @@ from scipy import stats
 
 import banditgui
 from core.errors import ExperimentError
-from core.study import bandit_sweeps
-from core.verdict import Interval, leaderboard, show_interval, summary
+from core.results.leaderboard import Interval, leaderboard, show_interval, summary
+from core.results.study import bandit_sweeps
 from tests.helpers import agent, build, coins, constant, outcome
 
 

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QWidget
 
 from banditgui import launch
-from banditgui.plots.figure import Curve
+from banditgui.figures.figure import Curve
 from banditgui.widgets.arm_table import ArmTable
 from banditgui.window import MainWindow
 

@@ -33,7 +33,7 @@ from PySide6.QtWidgets import (
 
 import banditgui
 from banditgui import launch
-from banditgui.plots.chart import Chart
+from banditgui.charts.chart import Chart
 from banditgui.resources import ASSETS
 from tests.gui import driving
 from tests.gui.driving import LEFT, Buttons, pump

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 import banditgui
-from banditgui.look import THEMES
-from banditgui.plots.chart import Chart
-from banditgui.plots.figure import Area, Dots, Segments
+from banditgui.charts.chart import Chart
+from banditgui.figures.figure import Area, Dots, Segments
 from banditgui.state.gallery import gallery
+from banditgui.theme.look import THEMES
 from banditgui.widgets.arm_table import ArmTable
 from tests.gui.driving import SMALL, TESTBED, choose, click, click_at, curves, pump, rows_of, type_into, wait_until
 
@@ -112,7 +112,7 @@ def test_a_game_hides_the_truth_until_the_reveal(teacher):
     assert len(game.arms) == 5 and not page.buttons[0].isEnabled()
 
     click(page.reveal_button)
-    truth = game.scene.means[:, 0]
+    truth = game.truth.means[:, 0]
     assert sorted(truth) == [1, 1.5, 2]
     scores = {row[0]: row[1:] for row in rows_of(teacher.settle().page.scores)}
     assert scores.keys() == {"You", "ε-greedy (ε = 0.1)", "UCB (c = 2)"}

@@ -15,9 +15,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 import banditgui
-from banditgui.plots.figure import Axis, Curve, Line
-from banditgui.plots.labels import read_out
-from banditgui.plots.scales import ticks
+from banditgui.charts.labels import read_out
+from banditgui.figures.figure import Axis, Curve, Line
+from banditgui.figures.scales import ticks
 from core.text import show, show_fixed
 from tests.gui.driving import TESTBED, along, click, curves, drag, edit_cell, pick, rows_of, type_into, wait_until
 from tests.helpers import QUICK

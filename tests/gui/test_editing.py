@@ -71,7 +71,7 @@ def test_every_law_and_drift_can_be_picked(open_window, teacher, listed):
         for drift in DRIFTS.values():
             pick(teacher.control("bandit.drift", QComboBox), drift.title)
             bandit = teacher.settle().experiment.bandit
-            assert (teacher.notice, type(bandit.drift), bandit.lineups[0].payouts[0].law) == ("", drift, law)
+            assert (teacher.notice, type(bandit.drift), bandit.phases[0].payouts[0].law) == ("", drift, law)
             assert len(panel.preview.chart.figure.marks) == bandit.arm_count
             assert len(curves(teacher.page.plots()[2])) == 2
 
@@ -81,7 +81,7 @@ def test_one_arm_can_have_a_law_of_its_own(teacher):
     arms.table.setCurrentIndex(arms.model.index(2, 1))
     for law in LAWS.values():
         pick(arms.law_combo, law.title)
-        assert [payout.law for payout in teacher.experiment.bandit.lineups[0].payouts] == [LAWS["normal"]] * 2 + [law]
+        assert [payout.law for payout in teacher.experiment.bandit.phases[0].payouts] == [LAWS["normal"]] * 2 + [law]
     type_into(arms.fields["values"], "0, 10, 100")
     type_into(arms.fields["weights"], "1/2 1/4 1/4")
     assert cells(arms.table)[2][1] == "27.5"
@@ -268,7 +268,7 @@ def test_named_rows_pasted_into_a_change_go_to_their_own_arms(teacher, rows, out
     QApplication.clipboard().setText(rows)
     teacher.press("Ctrl+V")
     assert [row[0] for row in cells(panel.schedule.arms.table)] == ["A", "B", "C"]
-    means = tuple(teacher.experiment.bandit.lineups[1].means)
+    means = tuple(teacher.experiment.bandit.phases[1].means)
     assert outcome in teacher.notice and means == (1.5, 2, 1) if isinstance(outcome, str) else means == outcome
 
 

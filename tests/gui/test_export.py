@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 
 import banditgui
-from core.files import parse
+from core.io.loading import parse
 from tests.gui.driving import SMALL, choose
 
 MAIN = Path(__file__).parents[2] / "main.py"

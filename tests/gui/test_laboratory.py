@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import banditgui
-from banditgui.plots.figure import Dots, Segments
+from banditgui.figures.figure import Dots, Segments
 from tests.gui.driving import SMALL, choose, click, click_at, curves, pick, pump, rows_of, type_into, wait_until
 
 STUBBORN = """class Agent:

@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 import banditgui
-from banditgui.faults import LOG, FaultReporter
+from banditgui.app.faults import LOG, FaultReporter
+from banditgui.charts import labels
 from banditgui.panels.notes_dialog import NotesDialog
-from banditgui.plots import labels
 from banditgui.window import MainWindow
 from tests.gui.driving import (
     LEFT,

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from banditgui.state.pasting import parse_numbers, read_arms
 from core.errors import ExperimentError
+from core.io.arm_table import parse_numbers, read_arms
 from tests.helpers import QUICK
 
 

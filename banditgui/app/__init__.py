@@ -1,0 +1,1 @@
+"""What surrounds the pages: commands, menus, files, preferences and unexpected faults."""

@@ -1,0 +1,147 @@
+"""Builds the menus, the keys and the shortcut sheet from the table of commands."""
+
+import html
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QDialog, QLabel, QMenu, QMessageBox
+
+from banditgui.app.commands import Command, commands
+from banditgui.export.menu import ExportMenu
+from banditgui.state.gallery import gallery
+from banditgui.state.recovery import describe
+from banditgui.widgets.basic import STRETCH, Button, column, literal, row
+
+if TYPE_CHECKING:
+    from banditgui.window import MainWindow
+
+_OTHER_KEYS = {
+    "Play or pause, from a remote": ". or B",
+    "Pull an arm, in Play": "1 to 9, 0",
+    "Move between controls": "Tab",
+    "Fill with the focused plot": "Enter",
+    "Zoom the focused plot": "+, −, 0",
+    "Leave a filled plot or a presentation": "Esc",
+}
+
+
+def _key_text(command: Command) -> str:
+    return QKeySequence(command.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        self._commands: list[tuple[Command, QAction]] = []
+        self.lessons = QMenu("&Gallery", window)
+        self.lessons.aboutToShow.connect(self._fill_lessons)
+        self.recent = QMenu("Open &recent", window)
+        self.recent.aboutToShow.connect(self._fill_recent)
+        self.export = ExportMenu(window.session, lambda: window.page.plots(), window)
+
+    def build(self) -> None:
+        window = self._window
+        self._table = commands(window)
+        for title, entries in self._table.items():
+            menu = QMenu(title, window)
+            window.menuBar().addMenu(menu)
+            menu.aboutToShow.connect(self._show_states)
+            menu.aboutToHide.connect(self._enable_all)
+            for entry in entries:
+                if entry is None:
+                    menu.addSeparator()
+                elif isinstance(entry, str):
+                    menu.addMenu(getattr(self, entry))
+                else:
+                    menu.addAction(self._action(entry))
+
+    def press(self, event: QKeyEvent) -> bool:
+        """Runs the command of a key that no control had a use for."""
+        pressed = QKeySequence(event.key())
+        plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier)
+        for command, _ in self._commands:
+            if command.yielding and plain and pressed in map(QKeySequence, command.keys):
+                self._run(command)
+                return True
+        return False
+
+    def show_shortcuts(self) -> None:
+        groups = {
+            title.replace("&", ""): {
+                each.text.replace("&", ""): _key_text(each)
+                for each in entries
+                if isinstance(each, Command) and each.keys
+            }
+            for title, entries in self._table.items()
+        } | {"Also": _OTHER_KEYS}
+        dialog = QDialog(self._window)
+        dialog.setWindowTitle("Keyboard shortcuts")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sheets = []
+        for titles in (("Playback", "Lesson"), ("View", "Help"), ("File", "Edit", "Also")):
+            lines = "".join(
+                f"<tr><th align='left' colspan='2'><br>{title}</th></tr>"
+                + "".join(
+                    f"<tr><td>{html.escape(text)}</td><td>&nbsp; <b>{html.escape(key)}</b></td></tr>"
+                    for text, key in groups[title].items()
+                )
+                for title in titles
+            )
+            sheets.append(QLabel(f"<table>{lines}</table>", alignment=Qt.AlignmentFlag.AlignTop))
+        dialog.setLayout(column(row(*sheets, spacing=24), row(STRETCH, Button("Close", dialog.close)), margin=14))
+        dialog.show()
+
+    def show_about(self) -> None:
+        text = (
+            "BanditGUI shows exploration and exploitation at work.\n\n"
+            "Its examples follow chapter 2 of Sutton & Barto, Reinforcement Learning: An Introduction. "
+            "It is built with Qt for Python, pyqtgraph, numpy and the Inter typeface."
+        )
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "About BanditGUI", text, parent=self._window)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(f"{command.text}\t{_key_text(command)}" if command.yielding else command.text, self._window)
+        action.setCheckable(command.checked is not None)
+        action.triggered.connect(lambda: self._run(command))
+        if not command.yielding:
+            action.setShortcuts([QKeySequence(key) for key in command.keys])
+            self._window.addAction(action)  # so that it works while the menus are hidden
+        self.actions[command.text.replace("&", "")] = action
+        self._commands.append((command, action))
+        return action
+
+    def _run(self, command: Command) -> None:
+        if command.enabled is None or command.enabled():
+            command.run()
+
+    def _show_states(self) -> None:
+        for command, action in self._commands:
+            action.setChecked(bool(command.checked and command.checked()))
+            action.setEnabled(command.enabled is None or command.enabled())
+
+    def _enable_all(self) -> None:
+        """Keys ask `enabled` when they are pressed, so outside an open menu no state can go stale."""
+        for _, action in self._commands:
+            action.setEnabled(True)
+
+    def _fill_lessons(self) -> None:
+        if self.lessons.isEmpty():
+            for place, listing in enumerate(gallery()):
+                self.lessons.addAction(
+                    literal(f"{place + 1}. {listing.title}"), partial(self._window.files.open_lesson, place)
+                )
+
+    def _fill_recent(self) -> None:
+        files = self._window.files
+        self.recent.clear()
+        for path in files.recent():
+            self.recent.addAction(literal(f"{path.name} ({path.parent.name})"), partial(files.open, path))
+        for draft in files.recovery.orphans():
+            self.recent.addAction(literal(f"Unsaved work: {describe(draft)}"), partial(files.restore, draft))
+        if self.recent.isEmpty():
+            self.recent.addAction("Nothing yet").setEnabled(False)

@@ -1,0 +1,1 @@
+"""Draws a Figure with pyqtgraph, on screen or in a file."""

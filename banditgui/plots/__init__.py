@@ -1,1 +1,0 @@
-"""Plots. A Figure says what to draw, without Qt; a Chart draws it."""

@@ -1,0 +1,1 @@
+"""Colours and sizes, and what Qt makes of them."""

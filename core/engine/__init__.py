@@ -1,0 +1,1 @@
+"""The one loop, its random streams, and all the tuning that makes it fast."""

@@ -1,0 +1,1 @@
+"""Text in and out: experiment files, typed numbers and pasted tables."""

@@ -1,0 +1,1 @@
+"""An agent that a student wrote, and the process that it runs in."""

@@ -1,0 +1,1 @@
+"""What is kept of a simulation: averages, replays, studies and the leaderboard."""

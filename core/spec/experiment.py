@@ -1,0 +1,135 @@
+"""The experiment: an immutable value that holds all that a file holds."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from core.agents import AGENTS
+from core.agents.base import Agent, Sweep
+from core.bandits.bandit import Bandit
+from core.errors import ExperimentError
+from core.spec.settings import (
+    LARGEST,
+    MAX_AGENTS,
+    MAX_RUNS,
+    MAX_STEPS,
+    STEP,
+    ListOf,
+    Number,
+    OneOf,
+    Refusal,
+    Settings,
+    Table,
+    Text,
+    fold_key,
+)
+from core.spec.view import View
+
+FORMAT = 1
+
+RUNS = Number("Runs", "How many independent runs are averaged.", low=1, high=MAX_RUNS, whole=True)
+STEPS = Number("Steps", "How many pulls each run lasts.", low=1, high=MAX_STEPS, whole=True)
+SEED = Number("Seed", "The same seed gives the same numbers.", low=0, whole=True)
+AGENT = OneOf(kinds=AGENTS)
+_AGENT_LIST = ListOf(each=AGENT, least=0, most=MAX_AGENTS)
+_HIGHLIGHTS = ListOf(each=Text(), least=0, most=8)
+
+
+class Study(Settings):
+    from_step: Annotated[int, STEP] = 1
+    sweep: Annotated[Sweep | None, Table(of=Sweep)] = None  # of a setting of the bandit
+
+
+class Stage(Settings):
+    """A variation of a lesson. Whatever it gives takes the place of the experiment's own."""
+
+    label: Annotated[str, Text()] = ""
+    question: Annotated[str | None, Text()] = None
+    answer: Annotated[str | None, Text()] = None
+    highlight: Annotated[tuple[str, ...] | None, _HIGHLIGHTS] = None
+    runs: Annotated[int | None, RUNS] = None
+    steps: Annotated[int | None, STEPS] = None
+    seed: Annotated[int | None, SEED] = None
+    bandit: Annotated[Bandit | None, Table(of=Bandit)] = None
+    agents: Annotated[tuple[Agent, ...] | None, _AGENT_LIST] = None
+    study: Annotated[Study | None, Table(of=Study)] = None
+    view: Annotated[View | None, Table(of=View)] = None
+
+    def given(self, keys: tuple[str, ...]) -> dict[str, Any]:
+        return {key: value for key in keys if (value := getattr(self, key)) is not None}
+
+
+class Lesson(Settings):
+    question: Annotated[str, Text()] = ""
+    answer: Annotated[str, Text()] = ""
+    highlight: Annotated[tuple[str, ...], _HIGHLIGHTS] = ()  # such as "agents.2.epsilon" or "bandit.shift"
+    stages: Annotated[tuple[Stage, ...], ListOf(each=Table(of=Stage), least=0, most=50)] = ()
+
+
+_STAGED = ("runs", "steps", "seed", "bandit", "agents", "study", "view")
+LESSON_TEXTS = ("question", "answer", "highlight")
+
+
+class Experiment(Settings):
+    format: Annotated[int, Number(low=1, high=FORMAT, whole=True)] = FORMAT
+    title: Annotated[str, Text()] = ""
+    notes: Annotated[str, Text()] = ""
+    runs: Annotated[int, RUNS] = 2000
+    steps: Annotated[int, STEPS] = 1000
+    seed: Annotated[int, SEED] = 0
+    bandit: Annotated[Bandit, Table(of=Bandit)] = Bandit()
+    agents: Annotated[tuple[Agent, ...], _AGENT_LIST] = ()
+    study: Annotated[Study, Table(of=Study)] = Study()
+    view: Annotated[View, Table(of=View)] = View()
+    lesson: Annotated[Lesson, Table(of=Lesson)] = Lesson()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_format(cls, value: Any) -> Any:
+        # Checked first: a newer file's unknown keys are not the cause to report.
+        keys = value if isinstance(value, dict) else {}
+        version = next((keys[key] for key in keys if fold_key(str(key)) == "format"), None)
+        if isinstance(version, int | float) and FORMAT + 1 <= version <= LARGEST:
+            raise Refusal(f"{version} is newer than this BanditGUI reads (format {FORMAT}); please upgrade", "format")
+        return value
+
+    @property
+    def shown_run(self) -> int:
+        """The run, from 1, that views of a single run show."""
+        return min(self.view.run, self.runs)
+
+    def at_stage(self, index: int) -> Self:
+        """The experiment as a stage of its lesson has it."""
+        if not self.lesson.stages:
+            return self
+        try:
+            stage = self.lesson.stages[index]
+        except IndexError:
+            raise ExperimentError(f"stage: must be from 0 to {len(self.lesson.stages) - 1}, not {index}") from None
+        lesson = self.lesson.model_copy(update=stage.given(LESSON_TEXTS))
+        return self.model_copy(update=stage.given(_STAGED) | {"lesson": lesson})
+
+    def changed_in_stage(self, index: int, **changes: Any) -> Self:
+        """Edit what a stage shows. A change goes to the stage if it gives that key, and else to the whole."""
+        lesson = changes.pop("lesson", self.lesson)
+        stages = list(lesson.stages)
+        own = stages[index].given(_STAGED + LESSON_TEXTS) if stages else {}
+        if staged := {key: changes.pop(key) for key in own if key in changes}:
+            stages[index] = stages[index].changed(**staged)
+        texts = {key: changes.pop(key) for key in LESSON_TEXTS if key in changes}
+        return self.changed(lesson=lesson.changed(stages=stages, **texts), **changes)
+
+    def as_data(self) -> dict[str, Any]:
+        data = super().as_data()
+        head = {key: data.pop(key) for key in ("title", "notes") if key in data}
+        sizes = {"runs": self.runs, "steps": self.steps, "seed": self.seed, "bandit": self.bandit.as_data()}
+        return {"format": FORMAT} | head | sizes | data
+
+
+def testbed() -> Experiment:
+    """Sutton & Barto's figure 2.2."""
+    agents = [
+        {"kind": "greedy"},
+        *({"kind": "epsilon-greedy", "epsilon": epsilon} for epsilon in (0.01, 0.1)),
+    ]
+    return Experiment.from_data({"title": "The ten-armed testbed", "agents": agents, "view": {"agent": 3}})
