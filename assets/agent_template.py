@@ -8,6 +8,7 @@ class Agent:
         self.rng = rng  # a seeded numpy Generator
         self.epsilon = epsilon
         self.counts = [0] * arms
+        self.totals = [0.0] * arms
         self.estimates = [0.0] * arms  # optional: a list of this name is shown as Q
 
     def choose(self, t):
@@ -21,4 +22,5 @@ class Agent:
     def learn(self, arm, reward):
         """Called after each pull, with what the arm paid."""
         self.counts[arm] += 1
-        self.estimates[arm] += (reward - self.estimates[arm]) / self.counts[arm]
+        self.totals[arm] += reward
+        self.estimates[arm] = self.totals[arm] / self.counts[arm]

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from core.agents import labels
+from core.agents.labels import labels
 from core.arrays import Floats
 from core.engine.jobs import Job, check_agents, run_jobs
 from core.engine.loop import Task
 from core.errors import ExperimentError
-from core.io.loading import load, read_text, write_safely
-from core.plugins.own_agent import OwnAgent, Program, waiting_for
+from core.io.loading import load, read_text
+from core.io.writing import write_safely
+from core.plugins.own_agent import with_file_allowed
 from core.results.leaderboard import Standing, leaderboard
 from core.results.outcome import Outcome
 from core.results.replay import Trace, replay
@@ -42,8 +43,8 @@ class Results:
 
     def leaderboard(self, by: str = "regret") -> list[Standing]:
         if by not in SCORES:
-            raise ExperimentError(f'by: "{by}" is not a score; {suggest(by, SCORES)}')
-        return leaderboard(list(self.agents), [outcome.scores for outcome in self.agents.values()], by)
+            raise ExperimentError(f'"{by}" is not a score; {suggest(by, SCORES)}', "by")
+        return leaderboard(list(self.agents), [outcome.scores_to_rank for outcome in self.agents.values()], by)
 
 
 def build(**keys: Any) -> Experiment:
@@ -63,19 +64,7 @@ def save(experiment: Experiment, path: str | os.PathLike[str]) -> None:
 
 def with_agent_file(experiment: Experiment, path: str | os.PathLike[str]) -> Experiment:
     """Allow a Python file to run: for the experiment's agents that name it, or else as one more agent."""
-    program = Program.read(Path(path))
-    agents = list(experiment.agents)
-    waiting = waiting_for(agents, program.path) or waiting_for(agents, Path(path))  # they differ for a link
-    naming = {
-        place: agent
-        for place, agent in enumerate(agents)
-        if isinstance(agent, OwnAgent) and (place in waiting or agent.runs(program.path))
-    }
-    for place, agent in naming.items():
-        agents[place] = running = agent.running(program)
-        if fault := running.unknown_setting():
-            raise ExperimentError(f"agents[{place + 1}].{fault}")
-    return experiment.changed(agents=agents if naming else OwnAgent.added_to(agents, program))
+    return experiment.changed(agents=with_file_allowed(experiment.agents, Path(path)))
 
 
 def run(
@@ -96,7 +85,7 @@ def trace(experiment: Experiment, run: int = 1, *, progress: OnProgress = _ignor
     """One run, numbered from 1, with the tables of every step."""
     bandit, agents, steps = experiment.bandit, experiment.agents, experiment.steps
     if not 1 <= run <= experiment.runs:
-        raise ExperimentError(f"run: must be from 1 to runs ({experiment.runs:,}), not {run:,}")
+        raise ExperimentError(f"must be from 1 to runs ({experiment.runs:,}), not {run:,}", "run")
     check_agents(bandit, agents)
     task = Task(bandit, agents, range(run - 1, run), steps, experiment.seed)
     for done, traces in replay(task, range(steps + 1)):  # noqa: B007

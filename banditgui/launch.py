@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from banditgui.resources import ASSETS
 from core.errors import ExperimentError
-from core.io.loading import load
+from core.io.loading import parse, read_text
+from core.spec.experiment import Experiment
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -130,14 +131,17 @@ def prepare(app: "QApplication") -> object:
     return GarbageCollector(interval=2.0)
 
 
-def show_first_experiment(window: "MainWindow", file: Path | None, agents: Sequence[Path]) -> None:
+def show_first_experiment(
+    window: "MainWindow", file: Path | None, agents: Sequence[Path], read: tuple[str, Experiment] | None = None
+) -> None:
+    """`read` is the file's text and what it says, if those are in hand."""
     from banditgui.state.document import Origin
     from banditgui.state.recovery import describe
     from core.spec.experiment import testbed
 
     files, drafts = window.files, window.files.recovery.orphans()
     if file:
-        files.open(file)
+        files.open(file, read and Origin(file.resolve(), read[0], None, read[1]))
     elif drafts:
         files.restore(drafts.pop(0))
     if not window.session.document.openings:
@@ -154,8 +158,7 @@ def show_first_experiment(window: "MainWindow", file: Path | None, agents: Seque
 
 def open_window(file: Path | None, agents: Sequence[Path] = (), *, from_terminal: bool = True) -> int:
     """From a terminal a bad file is refused there. Otherwise the window opens and says what is wrong."""
-    if file and from_terminal:
-        load(file)
+    read = (text := read_text(file), parse(text, file)) if file and from_terminal else None
     gc.disable()
     app = start_qt(from_terminal=from_terminal)
     collector = prepare(app)
@@ -167,7 +170,7 @@ def open_window(file: Path | None, agents: Sequence[Path] = (), *, from_terminal
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     window = MainWindow(home)
     FaultReporter(window, home / "banditgui.log").install()
-    show_first_experiment(window, file, agents)
+    show_first_experiment(window, file, agents, read)
     window.show()
     gc.freeze()  # what exists now lives to the end, so collections need not walk it
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once; unsaved work is in its draft

@@ -7,9 +7,11 @@ from PySide6.QtCore import QEvent, QMimeData, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QSizePolicy, QSplitter, QStackedWidget
 
+from banditgui.app.commands import commands
+from banditgui.app.export_menu import ExportMenu
 from banditgui.app.faults import shield_overrides
 from banditgui.app.file_actions import FileActions
-from banditgui.app.menus import Menus
+from banditgui.app.menus import Menus, lessons_menu, recent_menu
 from banditgui.app.preferences import Preferences
 from banditgui.pages.compare import ComparePage
 from banditgui.pages.one_run import OneRunPage
@@ -26,8 +28,8 @@ from banditgui.state.session import Session
 from banditgui.theme.qt import app_icon
 from banditgui.widgets.basic import STRETCH, check_box, column, holder, row, tab_bar
 from banditgui.widgets.notice import Notice
-from banditgui.worker import drawing
-from core.plugins.own_agent import OwnAgent
+from banditgui.widgets.waiting import see_out
+from banditgui.worker import Worker, drawing
 from core.spec.view import TABS
 
 _PAGES: dict[str, type[Page]] = {
@@ -46,14 +48,15 @@ class MainWindow(QMainWindow):
         """`home` is the folder for preferences and drafts."""
         shield_overrides()
         super().__init__()
-        self.session = session = Session(self)
+        self.session = session = Session(self, lambda view: _PAGES[view.tab].needs(view))
         self.settings = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
         self.preferences = Preferences(session, self, self.settings)
         self.preferences.restore_place()
         self.preferences.update()
-        self.files = FileActions(session, self, self.settings, home / "drafts")
-        self.menus = Menus(self)
-        self.transport = Transport(session, self.menus.lessons, self.toggle_presenting)
+        self.files = FileActions(session, self, self.settings, home)
+        self.lessons_menu, self.recent_menu = lessons_menu(self.files, self), recent_menu(self.files, self)
+        self.export_menu = ExportMenu(session, lambda: self.page.plots(), self)
+        self.transport = Transport(session, self.lessons_menu, self.toggle_presenting)
         self.sidebar = Sidebar(session, self.files.open_lesson)
         self.status = JobStatus(session, self._room_for_status)
         self.tabs = tab_bar("Views", TABS.values())
@@ -72,9 +75,9 @@ class MainWindow(QMainWindow):
         self.splitter.addWidget(views)
         self.splitter.setStretchFactor(1, 1)
         self.splitter.splitterMoved.connect(self._remember_sidebar)
-        self.setCentralWidget(holder(column(self.transport, (self.splitter, 1), margin=7)))
-        self.notice = Notice(self)
-        self.menus.build()
+        self.notice = Notice()
+        self.setCentralWidget(holder(column(self.transport, (self.splitter, 1), self.notice, margin=7)))
+        self.menus = Menus(self, commands(self))
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(980, 600)
@@ -103,12 +106,6 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(self.pages[tab])
         return self.pages[tab]
 
-    @property
-    def game(self) -> PlayPage:
-        page = self.page
-        assert isinstance(page, PlayPage)
-        return page
-
     def turn_page(self, change: int) -> None:
         """A remote's two buttons do the next thing, or take the last one back."""
         lesson = self.sidebar.lesson
@@ -135,7 +132,7 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(page)
         self._follow_playback()
         self.transport.playback.setEnabled(page.uses_playhead)
-        self.truth_box.setChecked(session.view.hide_truth)
+        self.truth_box.setChecked(session.truth_hidden)
         self.truth_box.setVisible(session.view.tab != "play")
         self.sidebar.setVisible(not session.look.presenting or has_lesson(session.experiment))
 
@@ -145,19 +142,20 @@ class MainWindow(QMainWindow):
     def _follow_playback(self) -> None:
         playhead = self.session.playhead
         if playhead.playing and not self.page.uses_playhead:
-            playhead.nudge(playhead.steps)
+            playhead.finish()
 
     def _offer_own_files(self) -> None:
-        for entry in self.session.shown:
-            if isinstance(entry.agent, OwnAgent) and not entry.agent.program:
-                news = f"{entry.agent.file} does not run until you choose it. Choose only a file that you trust."
+        for entry in self.session.entries:
+            if entry.agent.missing_file and not entry.agent.hidden:
+                news = (
+                    f"{entry.agent.missing_file} does not run until you choose it. Choose only a file that you trust."
+                )
                 self.notice.tell(news, True, ("Choose…", partial(self.sidebar.agents.choose_file_of, entry.place)))
                 return
 
     def _fit(self) -> None:
         self.preferences.update()
         self._size_sidebar()
-        self.notice.place()
 
     def _size_sidebar(self) -> None:
         look, chosen = self.session.look, str(self.settings.value("sidebar"))
@@ -190,8 +188,8 @@ class MainWindow(QMainWindow):
         # A table passes on the key that starts an edit, though its editor has taken it.
         if isinstance(self.focusWidget(), QLineEdit):
             event.ignore()
-        elif self.session.view.tab == "play" and 0 <= digit <= 9:
-            self.game.pull((digit - 1) % 10)
+        elif 0 <= digit <= 9:
+            event.setAccepted(self.page.take_digit(digit))
         elif event.key() != Qt.Key.Key_Escape:
             event.setAccepted(self.menus.press(event))
         elif self.notice.isVisible():
@@ -217,12 +215,16 @@ class MainWindow(QMainWindow):
         add_own_agent(self.session, path) if path.suffix.lower() == ".py" else self.files.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_leave():
+        if not self.files.waiting:
+            see_out(self, "Finishing the export…", self.session.export.worker)
+        if not self.files.may_close():
             event.ignore()
             return
         self._resized.stop()
         self.session.close()
-        self.files.recovery.close()
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+            worker.join()
         if not self.preferences.presenting:
             self.preferences.save_place()
         self.settings.sync()

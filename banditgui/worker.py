@@ -3,14 +3,18 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
-from core.engine.loop import CheckStop
-from core.errors import Cancelled, ExperimentError
+from core.errors import ExperimentError
+from core.stopping import Cancelled, check_stop, stopping_by
+
+T = TypeVar("T")
 
 # Drawing holds the GIL, so a short job is best left to finish before anything is drawn.
 QUIET_SECONDS = 0.12
@@ -26,7 +30,7 @@ class Update:
     urgent: bool = False
 
 
-Produce = Callable[[CheckStop], Iterator[Update]]
+Produce = Callable[[], Iterator[Update]]
 
 
 # Jobs take turns. Trading the GIL at every numpy call instead makes two of them a third slower.
@@ -57,8 +61,8 @@ class _Job:
 
     def check_stop(self) -> None:
         """Also waits, while the window draws or another job has its turn."""
-        if not _not_drawing.is_set():
-            _not_drawing.wait()
+        while not _not_drawing.is_set() and not self.cancelled:
+            _not_drawing.wait(0.01)
         if self.turn_ends is not None and time.monotonic() > self.turn_ends:
             self.end_turn()
             time.sleep(1e-4)  # long enough for a job that is waiting to take it
@@ -74,16 +78,51 @@ class _Job:
             _turn.release()
 
 
+def on_window_thread(task: Callable[[], T]) -> T:
+    """For the one step of a job that needs Qt's widgets. The job waits for it."""
+    if threading.current_thread() is threading.main_thread():
+        return task()
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            with drawing():
+                result.set_result(task())
+        except Exception as fault:
+            result.set_exception(fault)
+
+    _courier().called.emit(run)
+    while not result.done():
+        check_stop()
+        time.sleep(0.002)
+    return result.result()
+
+
+class _Courier(QObject):
+    called = Signal(object)
+
+    def run(self, task: Callable[[], None]) -> None:
+        task()
+
+
+@cache
+def _courier() -> _Courier:
+    courier = _Courier(QCoreApplication.instance())
+    courier.called.connect(courier.run, Qt.ConnectionType.QueuedConnection)
+    return courier
+
+
 class Worker(QObject):
     """One job at a time. A new job cancels the last, whose late results are dropped."""
 
     updated = Signal(object)
-    failed = Signal(str)
+    failed = Signal(object)  # an ExperimentError
     status_changed = Signal()
     _posted = Signal(object, object, bool)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        _courier()  # it must be made on the window's thread
         self.share = 0.0
         self._job: _Job | None = None
         self._thread: threading.Thread | None = None
@@ -122,20 +161,27 @@ class Worker(QObject):
         due = job.started + QUIET_SECONDS
         try:
             job.check_stop()
-            for last in produce(job.check_stop):
-                job.check_stop()
-                if last.urgent or (time.monotonic() >= due and not job.unread):
-                    job.unread, due = True, time.monotonic() + REPORT_SECONDS
-                    self._posted.emit(job, last, False)
+            with stopping_by(job.check_stop):
+                for last in produce():
+                    if last.urgent or (time.monotonic() >= due and not job.unread):
+                        job.unread, due = True, time.monotonic() + REPORT_SECONDS
+                        self._post(job, last, False)
+                    job.check_stop()
         except Cancelled:
             return
         except MemoryError:
             last = ExperimentError("There is not enough memory for this job. Use fewer steps, agents or arms.")
+        except ExperimentError as fault:
+            last = fault.inside()  # a copy, since the traceback holds arrays
         except Exception as fault:
             last = fault
         finally:
             job.end_turn()
-        self._posted.emit(job, last, True)
+        self._post(job, last, True)
+
+    def _post(self, job: _Job, news: Update | Exception | None, ended: bool) -> None:
+        with suppress(RuntimeError):  # its owner may have been deleted meanwhile
+            self._posted.emit(job, news, ended)
 
     def _receive(self, job: _Job, news: Update | Exception | None, ended: bool) -> None:
         if job is not self._job:
@@ -147,10 +193,28 @@ class Worker(QObject):
                 self.share = news.share
                 self.updated.emit(news.value)
             elif isinstance(news, ExperimentError):
-                self.failed.emit(str(news))
+                self.failed.emit(news)
             elif news is not None:
-                self.failed.emit("Something went wrong in the simulation.")
+                self.failed.emit(ExperimentError("Something went wrong."))
                 raise news
         finally:
             job.unread = False
             self.status_changed.emit()
+
+
+class Preparer(Worker):
+    """Makes what a view is to show: at once if that is little work, and else while the window carries on."""
+
+    _QUICK_CELLS = 1_000_000
+
+    def __init__(self, parent: QObject, show: Callable[[Any], None]) -> None:
+        super().__init__(parent)
+        self._show = show
+        self.updated.connect(show)
+
+    def prepare(self, make: Callable[[], Any], cells: int) -> None:
+        if cells > self._QUICK_CELLS:
+            self.start(lambda: iter([Update(1, make())]))
+        else:
+            self.cancel()
+            self._show(make())

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import catalogue, classroom, command_line, peers, scaling
-from core.engine.processes import core_count
+from core.engine.scheduler import usable_cores
 
 
 def _window(quick: bool) -> None:
@@ -35,7 +35,7 @@ def _hardware() -> str:
     names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "jax") if find_spec(name))
     return (
-        f"{names[0] if names else platform.processor()} ({platform.machine()}), {core_count()} cores, "
+        f"{names[0] if names else platform.processor()} ({platform.machine()}), {usable_cores()} cores, "
         f"{platform.system()}, Python {platform.python_version()}, {libraries}"
     )
 

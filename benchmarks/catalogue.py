@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measure import TEXTBOOK, Shape, best_time, engine_time, judged, print_table, seconds, times
-from core.agents import AGENTS
-from core.agents.base import Ranged
+from core.agents.agent import Ranged
+from core.agents.catalogue import AGENTS
 
 _INSIDE = {"from": "uniform", "low": 0.2, "high": 0.8}
 _COINS = {"law": "bernoulli", "means": _INSIDE}

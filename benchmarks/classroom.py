@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import banditgui
 from benchmarks.measure import TEXTBOOK, Shape, best_time, engine_time, judged, print_table, seconds, times
 from core.engine.jobs import Job, run_jobs
-from core.errors import Cancelled
 from core.spec.experiment import testbed
+from core.stopping import Cancelled, stopping_by
 
 
 def figure_2_6(**keys: Any) -> banditgui.Experiment:
@@ -39,11 +40,9 @@ def _longest_deafness(experiment: banditgui.Experiment, duration: float) -> floa
         if now - started > duration:
             raise Cancelled
 
-    try:
-        for _ in run_jobs([replace(Job.of(experiment), tables=True)], check_stop):
+    with suppress(Cancelled), stopping_by(check_stop):
+        for _ in run_jobs([replace(Job.of(experiment), tables=True)]):
             pass
-    except Cancelled:
-        pass
     return longest
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.baselines import KINDS
 from benchmarks.measure import Shape, engine_time, judged, print_table, seconds, times
 from benchmarks.peers import baseline_time
-from core.engine.processes import core_count
+from core.engine.scheduler import usable_cores
 
 
 def _few_rows(steps: int) -> Iterator[list[object]]:
@@ -48,7 +48,7 @@ def _core_rows(quick: bool) -> Iterator[list[object]]:
 
 
 def report_cores(quick: bool) -> None:
-    if core_count() < 2:
+    if usable_cores() < 2:
         print("### Two cores against one\n\nThis machine has one core.\n")
         return
     print_table(

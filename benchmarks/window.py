@@ -145,7 +145,7 @@ class _Bench:
         for position in range(20, 50, 2):
             started = time.perf_counter()
             slider.setValue(position)
-            self.wait(lambda: self.session.averages.get(self.session.experiment.agents[2]))
+            self.wait(lambda: self.session.simulations.averages.get(self.session.experiment.agents[2]))
             self.paint()
             previews.append(time.perf_counter() - started)
             self.wait(self.idle)
@@ -191,7 +191,7 @@ class _Bench:
             gaps += self.gaps_between_ticks(4)
             started = time.perf_counter()
             self.session.stop()
-            self.session.averages.worker.join()
+            self.session.simulations.averages.worker.join()
             stops.append(time.perf_counter() - started)
         yield _limit("event-loop stall while large jobs play: 99th percentile", float(np.quantile(gaps, 0.99)), 0.033)
         yield _limit("the longest stall", max(gaps), 0.1)

@@ -1,19 +1,16 @@
-"""Numbers to text, and typed text to numbers."""
+"""Numbers and names as people read them."""
 
 import difflib
+import itertools
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from core.errors import ExperimentError
+Show = Callable[[float], str]
 
-# 1,000 is a thousand to some and one to others; 0,125 and 1,5 can only be decimals.
-_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
-# A space may group thousands, but "1 1/2" is not 11/2.
-_SPLIT_DIGITS = re.compile(r"\d\s+(?!\d{3}(?!\d))\d")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_FLOAT_DIGITS = 15  # all that a float holds faithfully
+_MOST_FIXED_DECIMALS = 6  # past this, small numbers take an exponent
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 # What books and courses call things, where the nearest spelling would be another thing or none.
 _OTHER_NAMES = {
     "epsilon-greedy": ("ε-greedy", "e-greedy", "egreedy", "eps-greedy"),
@@ -28,25 +25,58 @@ _OTHER_NAMES = {
 }
 
 
-def show(value: float) -> str:
-    """A number for a sentence: short, yet with enough decimals to tell 1,000,000.01 from 1,000,000."""
+def _magnitude(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
+
+
+def _with_exponent(value: float, digits: int) -> str:
+    number, _, power = f"{value:.{min(digits, _FLOAT_DIGITS) - 1}e}".partition("e")
+    return f"{number}e{int(power)}".replace("-", "−")
+
+
+def show(value: float, decimals: int = 0) -> str:
+    """A number for a sentence: short, but with at least `decimals` if it has that many."""
+    if value == 0 or not math.isfinite(value):
+        return show_fixed(value, 0)
     size = abs(value)
-    if math.isinf(value):
-        text = "∞" if value > 0 else "-∞"
-    elif size == 0:
-        text = "0"
-    elif size < 0.1 or size >= 1e9:
-        text = f"{value:.3g}".replace("e-0", "e-")
-    else:
-        text = f"{value:,.{3 if size < 10 else 2}f}".rstrip("0").rstrip(".")
-    return text.replace("-", "−")
+    usual = 2 - _magnitude(value) if size < 0.1 else 3 if size < 10 else 2
+    number, e, power = show_fixed(value, max(usual, decimals)).partition("e")
+    return (number.rstrip("0").rstrip(".") if "." in number else number) + e + power
 
 
 def show_fixed(value: float, decimals: int) -> str:
     """A number for a column, where the decimal points line up."""
-    if math.isinf(value) or abs(value) >= 1e9:
-        return show(value)
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if abs(value) >= 10**_FLOAT_DIGITS:
+        return _with_exponent(value, 4)
+    if decimals > _MOST_FIXED_DECIMALS and abs(value) < 1e-4:
+        digits = decimals + _magnitude(value) + 1 if value else 0
+        return _with_exponent(value, digits) if digits > 0 else "0"
+    decimals = min(decimals, _FLOAT_DIGITS - 1 - _magnitude(value or 1))
     return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def show_exactly(value: float) -> str:
+    """With every digit, in a form that can be typed back."""
+    return f"{value:.{_FLOAT_DIGITS}g}"
+
+
+def decimals_for(spread: float) -> int:
+    """Enough to follow values that lie this far apart."""
+    if not 0 < spread < math.inf:
+        return 2
+    return 0 if spread >= 1000 else 1 if spread >= 50 else 2 if spread >= 0.1 else 1 - _magnitude(spread)
+
+
+def decimals_apart(values: Iterable[float], least: int = 0) -> int:
+    """The fewest, from `least` up, with which values that differ read differently."""
+    ordered = sorted({float(show_exactly(value)) for value in values if math.isfinite(value)})
+    return next(
+        decimals
+        for decimals in itertools.count(least)
+        if all(round(low, decimals) != round(high, decimals) for low, high in itertools.pairwise(ordered))
+    )
 
 
 def show_percent(share: float) -> str:
@@ -65,7 +95,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """So that a name cannot break a table's lines, or send codes to a terminal."""
+    """So that a name cannot break a table's lines, spoil a file, or send codes to a terminal."""
     return _CONTROLS.sub(" ", text)
 
 
@@ -79,29 +109,6 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f'did you mean "{nearest[0]}"?' if nearest else f"allowed: {', '.join(known)}"
 
 
-def parse_number(text: str, *, whole: bool = False, comma: str | None = None) -> float:
-    """Read 0.5, 0,5, 1/6, 10% or 1e-6. `comma` is "decimal" or "thousands" where the caller knows."""
-    cleaned = "".join(text.split()).replace("−", "-")
-    try:
-        top, slash, bottom = cleaned.removesuffix("%").partition("/")
-        value = _parse_decimal(top, whole, comma) / (_parse_decimal(bottom, whole, comma) if slash else 1)
-    except ExperimentError:
-        raise
-    except (ValueError, ZeroDivisionError):
-        value = math.nan
-    if not math.isfinite(value) or _SPLIT_DIGITS.search(text) or "inf" in cleaned.lower():
-        raise ExperimentError(f'"{text.strip()[:40]}" is not a number; try 0.5, 1/6 or 10%')
-    return float(f"{value / 100:.15g}") if cleaned.endswith("%") else value
-
-
-def _parse_decimal(text: str, whole: bool, comma: str | None) -> float:
-    if _THOUSANDS_OR_DECIMAL.fullmatch(text) and not whole:
-        plain, decimal = text.replace(",", ""), text.replace(",", ".")
-        if comma is None:
-            raise ExperimentError(f'"{text}" could mean {plain} or {decimal}; write one of those')
-        return float(decimal if comma == "decimal" else plain)
-    if _GROUPED.fullmatch(text):
-        return float(text.replace(",", ""))
-    if _GROUPED_BY_POINTS.fullmatch(text) and (whole or "," in text or text.count(".") > 1):
-        text = text.replace(".", "")
-    return float(text.replace(",", "."))
+def as_cell_text(name: str) -> str:
+    """A spreadsheet would run a name such as =1+1 as a formula. An apostrophe keeps it text."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) or name.startswith(("\t", "\r")) else name

@@ -22,7 +22,7 @@ def main() -> None:
         window.show()
 
         def shoot(name: str, step: int) -> None:
-            session.playhead.nudge(step - session.playhead.step)
+            session.playhead.hold_at(step)
             quiet_since = time.monotonic()
             while time.monotonic() - quiet_since < 0.3:
                 app.processEvents()

@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import HealthCheck, settings
 
 import banditgui
-from core.agents import AGENTS
+from core.agents.catalogue import AGENTS
 
 ROOT = Path(__file__).parents[1]
 FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1.toml"

@@ -3,17 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from PySide6.QtWidgets import QMenu
+
+from banditgui.app.export_menu import ExportMenu
+from banditgui.app.file_actions import FileActions
+from banditgui.app.preferences import Preferences
+from banditgui.pages.page import Page
+from banditgui.panels.sidebar import Sidebar
+from banditgui.panels.transport import Transport
+from banditgui.state.lesson_edits import edited_lesson, reset_lesson
+from banditgui.state.session import Session
 from banditgui.theme.look import THEMES
 from core.spec.view import TABS
-
-if TYPE_CHECKING:
-    from banditgui.window import MainWindow
 
 
 @dataclass(frozen=True)
 class Command:
+    id: str
     text: str
     keys: tuple[str, ...]
     run: Callable[[], object]
@@ -22,92 +30,116 @@ class Command:
     yielding: bool = False  # a focused control that has a use for the key gets it first
 
 
-def commands(window: "MainWindow") -> dict[str, list[Command | str | None]]:
-    """By menu. None is a separator, and a name stands for a submenu that the window builds."""
-    session, files, lesson = window.session, window.files, window.sidebar.lesson
-    document, playhead = session.document, session.playhead
+Table = dict[str, list[Command | QMenu | None]]  # by menu; None is a separator
 
-    def playback(text: str, key: str, run: Callable[[], object], *more_keys: str) -> Command:
-        return Command(text, (key, *more_keys), run, enabled=lambda: window.page.uses_playhead, yielding=True)
 
-    def in_game(text: str, key: str, run: Callable[[], object]) -> Command:
-        return Command(text, (key,), run, enabled=lambda: session.view.tab == "play", yielding=True)
+class Parts(Protocol):
+    """What the commands act on."""
 
-    def jump(step: int) -> None:
-        playhead.nudge(step - playhead.step)
+    session: Session
+    files: FileActions
+    preferences: Preferences
+    sidebar: Sidebar
+    transport: Transport
+    lessons_menu: QMenu
+    recent_menu: QMenu
+    export_menu: ExportMenu
 
-    def is_tab(tab: str) -> bool:
-        return session.view.tab == tab
+    @property
+    def page(self) -> Page: ...
 
-    def is_theme(name: str) -> bool:
-        return session.look.theme == THEMES[name]
+    def close(self) -> bool: ...
+
+    def turn_page(self, change: int) -> None: ...
+
+    def toggle_presenting(self) -> None: ...
+
+
+def commands(parts: Parts) -> Table:
+    session, files, preferences, lesson = parts.session, parts.files, parts.preferences, parts.sidebar.lesson
+    document, playhead, transport = session.document, session.playhead, parts.transport
+
+    def playback(id: str, text: str, keys: tuple[str, ...], run: Callable[[], object]) -> Command:
+        return Command(id, text, keys, run, enabled=lambda: parts.page.uses_playhead, yielding=True)
+
+    def of_a_page(id: str, text: str, key: str) -> Command:
+        return Command(
+            id, text, (key,), lambda: parts.page.commands[id](), None, lambda: id in parts.page.commands, True
+        )
+
+    def tab(number: int, name: str) -> Command:
+        show = partial(session.set, "view.tab", name)
+        return Command(f"tab-{name}", TABS[name], (f"Ctrl+{number}",), show, lambda: session.view.tab == name)
+
+    def theme(name: str) -> Command:
+        choose, text = partial(preferences.set_theme, name), f"{THEMES[name].title} theme"
+        return Command(f"theme-{name}", text, (), choose, lambda: session.look.theme == THEMES[name])
 
     return {
         "&File": [
-            Command("&New", ("Ctrl+N",), files.new),
-            Command("&Open…", ("Ctrl+O",), files.choose_and_open),
-            "recent",
+            Command("new", "&New", ("Ctrl+N",), files.new),
+            Command("open", "&Open…", ("Ctrl+O",), files.choose_and_open),
+            parts.recent_menu,
             None,
-            Command("&Save", ("Ctrl+S",), files.save),
-            Command("Save &as…", ("Ctrl+Shift+S",), files.save_as),
-            "export",
+            Command("save", "&Save", ("Ctrl+S",), files.save),
+            Command("save-as", "Save &as…", ("Ctrl+Shift+S",), files.save_as),
+            parts.export_menu,
             None,
-            Command("&Quit", ("Ctrl+Q",), window.close),
+            Command("quit", "&Quit", ("Ctrl+Q",), parts.close),
         ],
         "&Edit": [
-            Command("&Undo", ("Ctrl+Z",), document.undo, enabled=lambda: document.can_undo),
-            Command("&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), document.redo, enabled=lambda: document.can_redo),
+            Command("undo", "&Undo", ("Ctrl+Z",), document.undo, enabled=lambda: document.can_undo),
+            Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), document.redo, enabled=lambda: document.can_redo),
             None,
-            Command("&Paste arms from a spreadsheet", ("Ctrl+V",), window.sidebar.bandit.paste),
-            Command("New &seed", ("D",), window.transport.new_seed, yielding=True),
-            Command("&Title and notes…", (), window.sidebar.edit_notes),
+            Command("paste", "&Paste arms from a spreadsheet", ("Ctrl+V",), parts.sidebar.bandit.paste),
+            Command("new-seed", "New &seed", ("D",), transport.new_seed, yielding=True),
+            Command("notes", "&Title and notes…", (), parts.sidebar.edit_notes),
         ],
         "&Playback": [
-            playback("Play or pause", "Space", playhead.toggle, ".", "B"),  # a remote's "blank" button sends these
-            playback("Step forward", "Right", partial(playhead.nudge, 1)),
-            playback("Step back", "Left", partial(playhead.nudge, -1)),
-            playback("Go to the start", "Home", partial(jump, 0)),
-            playback("Go to the end", "End", lambda: jump(playhead.steps)),
-            playback("Restart", "R", playhead.restart),
-            playback("Faster", "]", partial(window.transport.change_speed, 1)),
-            playback("Slower", "[", partial(window.transport.change_speed, -1)),
+            playback("play", "Play or pause", ("Space", ".", "B"), playhead.toggle),  # a remote's "blank" sends . or B
+            playback("forward", "Step forward", ("Right",), partial(playhead.nudge, 1)),
+            playback("back", "Step back", ("Left",), partial(playhead.nudge, -1)),
+            playback("start", "Go to the start", ("Home",), partial(playhead.hold_at, 0)),
+            playback("end", "Go to the end", ("End",), lambda: playhead.hold_at(playhead.steps)),
+            playback("restart", "Restart", ("R",), playhead.restart),
+            playback("faster", "Faster", ("]",), partial(transport.change_speed, 1)),
+            playback("slower", "Slower", ("[",), partial(transport.change_speed, -1)),
             None,
-            in_game("Reveal the game", "V", lambda: window.game.reveal()),
-            in_game("New game", "N", lambda: window.game.new_game()),
+            of_a_page("reveal", "Reveal the game", "V"),
+            of_a_page("new-game", "New game", "N"),
         ],
         "&View": [
-            *(
-                Command(title, (f"Ctrl+{number}",), partial(session.set, "view.tab", tab), partial(is_tab, tab))
-                for number, (tab, title) in enumerate(TABS.items(), 1)
+            *(tab(number, name) for number, name in enumerate(TABS, 1)),
+            None,
+            Command("hide", "Hide true values", ("H",), session.toggle_truth, lambda: session.truth_hidden, None, True),
+            Command("pin", "Pin the curves", ("G",), session.toggle_pin, lambda: bool(session.view.pinned), None, True),
+            Command(
+                "fill", "Fill the window with the next plot", ("F",), lambda: parts.page.fill_next(), yielding=True
             ),
+            Command("present", "Present", ("F5", "F11"), parts.toggle_presenting, lambda: session.look.presenting),
             None,
-            Command("Hide true values", ("H",), session.toggle_truth, lambda: session.view.hide_truth, yielding=True),
-            Command("Pin the curves", ("G",), session.toggle_pin, lambda: bool(session.ghosts), yielding=True),
-            Command("Fill the window with the next plot", ("F",), lambda: window.page.fill_next(), yielding=True),
-            Command("Present", ("F5", "F11"), window.toggle_presenting, lambda: session.look.presenting),
+            Command("larger", "Larger text", ("Ctrl++", "Ctrl+="), partial(preferences.change_text_size, 1)),
+            Command("smaller", "Smaller text", ("Ctrl+-",), partial(preferences.change_text_size, -1)),
+            Command("usual-size", "Usual text size", ("Ctrl+0",), partial(preferences.set_text_step, 0)),
             None,
-            Command("Larger text", ("Ctrl++", "Ctrl+="), partial(window.preferences.change_text_size, 1)),
-            Command("Smaller text", ("Ctrl+-",), partial(window.preferences.change_text_size, -1)),
-            Command("Usual text size", ("Ctrl+0",), partial(window.preferences.set_text_step, 0)),
-            None,
-            *(
-                Command(
-                    f"{theme.title} theme", (), partial(window.preferences.set_theme, name), partial(is_theme, name)
-                )
-                for name, theme in THEMES.items()
-            ),
-            Command("Next theme", ("T",), window.preferences.next_theme, yielding=True),
+            *map(theme, THEMES),
+            Command("next-theme", "Next theme", ("T",), preferences.next_theme, yielding=True),
         ],
         "&Lesson": [
-            "lessons",
-            Command("Forward: step, answer, stage, lesson", ("PgDown",), partial(window.turn_page, 1)),
-            Command("Back", ("PgUp",), partial(window.turn_page, -1)),
-            Command("Show or hide the answer", ("A",), lesson.toggle_answer, yielding=True),
-            Command("Next lesson", ("Ctrl+PgDown",), partial(lesson.turn_lesson, 1)),
-            Command("Previous lesson", ("Ctrl+PgUp",), partial(lesson.turn_lesson, -1)),
-        ],
-        "&Help": [
-            Command("Keyboard shortcuts", ("F1",), window.menus.show_shortcuts),
-            Command("About BanditGUI", (), window.menus.show_about),
+            parts.lessons_menu,
+            Command("page-down", "Forward: step, answer, stage, lesson", ("PgDown",), partial(parts.turn_page, 1)),
+            Command("page-up", "Back", ("PgUp",), partial(parts.turn_page, -1)),
+            Command("answer", "Show or hide the answer", ("A",), lesson.toggle_answer, yielding=True),
+            Command("next-lesson", "Next lesson", ("Ctrl+PgDown",), partial(lesson.turn_lesson, 1)),
+            Command("previous-lesson", "Previous lesson", ("Ctrl+PgUp",), partial(lesson.turn_lesson, -1)),
+            None,
+            Command(
+                "reset-lesson",
+                "Reset lesson",
+                (),
+                partial(reset_lesson, document),
+                None,
+                lambda: bool(edited_lesson(document)),
+            ),
         ],
     }

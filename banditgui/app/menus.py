@@ -2,20 +2,16 @@
 
 import html
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QLabel, QMenu, QMessageBox
+from PySide6.QtWidgets import QDialog, QLabel, QMainWindow, QMenu, QMessageBox, QWidget
 
-from banditgui.app.commands import Command, commands
-from banditgui.export.menu import ExportMenu
+from banditgui.app.commands import Command, Table
+from banditgui.app.file_actions import FileActions
 from banditgui.state.gallery import gallery
 from banditgui.state.recovery import describe
 from banditgui.widgets.basic import STRETCH, Button, column, literal, row
-
-if TYPE_CHECKING:
-    from banditgui.window import MainWindow
 
 _OTHER_KEYS = {
     "Play or pause, from a remote": ". or B",
@@ -23,6 +19,8 @@ _OTHER_KEYS = {
     "Move between controls": "Tab",
     "Fill with the focused plot": "Enter",
     "Zoom the focused plot": "+, −, 0",
+    "Lock its y axis": "L",
+    "Copy the selected cells": "Ctrl+C",
     "Leave a filled plot or a presentation": "Esc",
 }
 
@@ -31,20 +29,42 @@ def _key_text(command: Command) -> str:
     return QKeySequence(command.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
-        self.actions: dict[str, QAction] = {}
-        self._commands: list[tuple[Command, QAction]] = []
-        self.lessons = QMenu("&Gallery", window)
-        self.lessons.aboutToShow.connect(self._fill_lessons)
-        self.recent = QMenu("Open &recent", window)
-        self.recent.aboutToShow.connect(self._fill_recent)
-        self.export = ExportMenu(window.session, lambda: window.page.plots(), window)
+def lessons_menu(files: FileActions, parent: QWidget) -> QMenu:
+    def fill() -> None:
+        for place, listing in enumerate(gallery() if menu.isEmpty() else ()):
+            menu.addAction(literal(f"{place + 1}. {listing.title}"), partial(files.open_lesson, place))
 
-    def build(self) -> None:
-        window = self._window
-        self._table = commands(window)
+    menu = QMenu("&Gallery", parent)
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
+def recent_menu(files: FileActions, parent: QWidget) -> QMenu:
+    def fill() -> None:
+        menu.clear()
+        for path in files.recent():
+            menu.addAction(literal(f"{path.name} ({path.parent.name})"), partial(files.open, path))
+        for draft in files.recovery.orphans():
+            menu.addAction(literal(f"Unsaved work: {describe(draft)}"), partial(files.restore, draft))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    menu = QMenu("Open &recent", parent)
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
+class Menus:
+    def __init__(self, window: QMainWindow, table: Table) -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}  # by the command's id
+        self._commands: list[tuple[Command, QAction]] = []
+        self._table = table | {
+            "&Help": [
+                Command("shortcuts", "Keyboard shortcuts", ("F1",), self.show_shortcuts),
+                Command("about", "About BanditGUI", (), self.show_about),
+            ]
+        }
         for title, entries in self._table.items():
             menu = QMenu(title, window)
             window.menuBar().addMenu(menu)
@@ -53,8 +73,8 @@ class Menus:
             for entry in entries:
                 if entry is None:
                     menu.addSeparator()
-                elif isinstance(entry, str):
-                    menu.addMenu(getattr(self, entry))
+                elif isinstance(entry, QMenu):
+                    menu.addMenu(entry)
                 else:
                     menu.addAction(self._action(entry))
 
@@ -111,7 +131,7 @@ class Menus:
         if not command.yielding:
             action.setShortcuts([QKeySequence(key) for key in command.keys])
             self._window.addAction(action)  # so that it works while the menus are hidden
-        self.actions[command.text.replace("&", "")] = action
+        self.actions[command.id] = action
         self._commands.append((command, action))
         return action
 
@@ -128,20 +148,3 @@ class Menus:
         """Keys ask `enabled` when they are pressed, so outside an open menu no state can go stale."""
         for _, action in self._commands:
             action.setEnabled(True)
-
-    def _fill_lessons(self) -> None:
-        if self.lessons.isEmpty():
-            for place, listing in enumerate(gallery()):
-                self.lessons.addAction(
-                    literal(f"{place + 1}. {listing.title}"), partial(self._window.files.open_lesson, place)
-                )
-
-    def _fill_recent(self) -> None:
-        files = self._window.files
-        self.recent.clear()
-        for path in files.recent():
-            self.recent.addAction(literal(f"{path.name} ({path.parent.name})"), partial(files.open, path))
-        for draft in files.recovery.orphans():
-            self.recent.addAction(literal(f"Unsaved work: {describe(draft)}"), partial(files.restore, draft))
-        if self.recent.isEmpty():
-            self.recent.addAction("Nothing yet").setEnabled(False)

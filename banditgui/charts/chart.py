@@ -1,61 +1,74 @@
-"""Shows a Figure. pyqtgraph supplies the view, the axes and zooming; the marks are painted here.
-
-Marks are painted once into a pixmap. Playback only uncovers more of it, so a frame costs the same for any data.
-"""
+"""Shows a Figure in a pyqtgraph view. Playback only moves a curtain, so a frame costs the same for any data."""
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QGraphicsView
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QPixmapCache, QTextOption
+from PySide6.QtWidgets import QGraphicsTextItem, QLabel
 
-from banditgui.charts import layers
-from banditgui.charts.layout import Layout, Span, Ticks, arrange
-from banditgui.figures.figure import Curve, Figure, Mark, Overlay
-from banditgui.figures.scales import thinned, view_span
-from banditgui.theme.look import Look
-from banditgui.theme.qt import colour, font
+from banditgui.charts.axes import LabelledAxis, Scale
+from banditgui.charts.items import Curtain, Frame, Layer
+from banditgui.charts.labels import EndLabels, read_out, read_out_html
+from banditgui.figures.figure import Figure, Mark, Span
+from banditgui.figures.strip import STRIP_LABEL
+from banditgui.figures.thinning import Drawing, fitted, until
+from banditgui.theme.look import Look, Pen
+from banditgui.theme.qt import colour, elided, font, metrics, qpen, text_width
+from banditgui.worker import Preparer, drawing
+from core.text import printable, show
 
-
-class _Axis(pg.AxisItem):  # type: ignore[misc]
-    def boundingRect(self) -> QRectF:
-        # pyqtgraph drops a tick's text if it reaches outside this, as those at the very ends do.
-        rect: QRectF = self.mapRectFromParent(self.geometry())
-        return rect.adjusted(-100, -40, 100, 40)
+_WIDTH_FOR_END_LABELS = 365
+_MOST_CHANGE_MARKS = 100
+_CACHE_KB = 64_000
 
 
 class Chart(pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal(float, float)
-    zoom_changed = Signal()
+    laid_out = Signal()
 
     def __init__(self, look: Look, *, zoomable: bool = True, for_print: bool = False) -> None:
         super().__init__(background=None)
-        self.look, self.figure, self.overlay = look, Figure(), Overlay()
-        self.labelled = False
-        self.zoomed = False
-        self.corner = 0  # the width kept free for buttons beside the title
-        self._layout: Layout | None = None
-        self._for_print, self._zoomable = for_print, zoomable
+        self.look, self.figure = look, Figure()
+        self.overlay: Sequence[Mark] = ()  # what changes at every step, over a Figure that does not
+        self.zoom: Span | None = None
+        self.labelled = False  # whether its lines are named at their ends
+        self.least_margin = 0.0  # on the left
+        self.drawing = Drawing(self.figure, (), (0, 1), (0, 1))
+        self.frame = Frame(QRectF(0, 0, 1, 1), Scale((0, 1), False, 0, 1), Scale((0, 1), False, 1, 0), look)
+        self._for_print, self._zoomable, self._stale = for_print, zoomable, False
         self._head = math.inf
-        self._cursor: QPointF | None = None
         self._pressed: QPointF | None = None
-        self._pixmap: QPixmap | None = None
-        self._axis_states: dict[str, object] = {}
-        self.box = pg.ViewBox(enableMenu=False, enableMouse=zoomable, defaultPadding=0)
+        self._preparer = Preparer(self, self.show_drawing)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._lay_out_if_shown)
+        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
+        self.box.setMouseEnabled(x=zoomable, y=False)
         self.box.sigRangeChangedManually.connect(self._zoom_by_hand)
-        self.axes = {side: _Axis(side, linkView=self.box) for side in ("left", "bottom")}
-        for item in (self.box, *self.axes.values()):
+        self.axes = {side: LabelledAxis(side, for_print=for_print) for side in ("left", "bottom")}
+        self._curtain, self._title, self._caption = Curtain(), QGraphicsTextItem(), QGraphicsTextItem()
+        for depth, item in enumerate((self.box, self._curtain, *self.axes.values(), self._title, self._caption)):
             self.addItem(item)
-        for axis in self.axes.values():
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(hideOverlappingLabels=False, tickLength=3, autoExpandTextSpace=False, textFillLimits=[(0, 9)])
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+            item.setZValue(depth)
+        self._marks, self._overlay = Layer(self.box, 0, cached=True), Layer(self.box, 1, cached=False)
+        self._changes = self.scene().addPath(QPainterPath())
+        self._changes.setZValue(10)
+        self._ends = EndLabels(self.scene())
+        self._cursor = self.scene().addLine(QLineF())
+        self._cursor.setZValue(60)
+        self.read_out = QLabel(self, textFormat=Qt.TextFormat.RichText)
+        self.read_out.hide()
+        self.read_out.setProperty("role", "read-out")
+        self.read_out.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
+        QPixmapCache.setCacheLimit(_CACHE_KB)
         self.set_look(look)
 
     def set_look(self, look: Look) -> None:
@@ -65,161 +78,226 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def set_figure(self, figure: Figure) -> None:
         if len({(each.title, each.x.span, each.x.log, each.y.log, each.y.label) for each in (self.figure, figure)}) > 1:
-            self._set_zoomed(False)
+            self.zoom = None
         self.figure = figure
         self.setAccessibleName(figure.title or figure.y.label)
         self.setAccessibleDescription(figure.message or figure.caption)
         self._invalidate()
 
-    def set_overlay(self, overlay: Overlay) -> None:
-        self.overlay = overlay
-        self.viewport().update()
-
-    def set_head(self, step: float) -> None:
-        if step != self._head:
-            self._head = step
-            self.viewport().update()
+    def set_overlay(self, marks: Sequence[Mark]) -> None:
+        self.overlay = marks
+        if not self._stale:
+            self._overlay.show(marks, self.frame)
 
     @property
     def head(self) -> float:
         return self._head if self.figure.timed else math.inf
 
-    def zoom(self, factor: float) -> None:
+    def set_head(self, step: float) -> None:
+        if step != self._head:
+            self._head = step
+            if not self._stale:
+                self._show_head()
+
+    def zoom_by(self, factor: float) -> None:
+        """About the playhead, if that is in view."""
         if self._zoomable:
             self.lay_out()
             low, high = self.box.viewRange()[0]
-            head = math.log10(max(self.head, 1)) if self.figure.x.log else self.head
-            centre = head if low <= head <= high else (low + high) / 2
-            self.zoom_to((centre - (centre - low) / factor, centre + (high - centre) / factor), self.box.viewRange()[1])
+            head = float(self.frame.x.units(max(self.head, 1)))
+            self.box.scaleBy(x=1 / factor, center=(head if low <= head <= high else (low + high) / 2, 0))
+            self._zoom_by_hand()
 
-    def zoom_to(self, x_span: Sequence[float], y_span: Sequence[float]) -> None:
-        self.lay_out()
-        self.box.setRange(xRange=x_span, yRange=y_span, padding=0)
-        self._zoom_by_hand()
-
-    def reset_zoom(self) -> None:
-        self._set_zoomed(False)
+    def set_zoom(self, span: Span | None) -> None:
+        self.zoom = span
         self._invalidate()
 
     def value_at(self, point: QPointF) -> tuple[float, float]:
-        frame = self.lay_out().frame
-        return float(frame.x.value(point.x())), float(frame.y.value(point.y()))
+        self.lay_out()
+        return self.frame.x.value(point.x()), self.frame.y.value(point.y())
 
     def pixel_at(self, x: float, y: float) -> QPointF:
-        frame = self.lay_out().frame
-        return QPointF(float(frame.x.pixels(x)), float(frame.y.pixels(y)))
+        self.lay_out()
+        return QPointF(self.frame.x.pixel(x), self.frame.y.pixel(y))
 
     def _zoom_by_hand(self, *_: object) -> None:
-        self._set_zoomed(True)
-        self._invalidate()
-
-    def _set_zoomed(self, zoomed: bool) -> None:
-        if zoomed != self.zoomed:
-            self.zoomed = zoomed
-            self.zoom_changed.emit()
+        low, high = self.box.viewRange()[0]
+        whole = np.allclose([low, high], self.box.state["limits"]["xLimits"], rtol=1e-9, atol=0)
+        self.set_zoom(None if whole else (10**low, 10**high) if self.figure.x.log else (low, high))
 
     def _invalidate(self) -> None:
-        self._layout = self._pixmap = None
-        self.viewport().update()
+        self._stale = True
+        self._soon.start()
 
-    def _thinned(self, span: Span) -> list[Mark]:
-        log, marks = self.figure.x.log, self.figure.marks
-        first, last = (10 ** span[0], 10 ** span[1]) if log else span
-        buckets = max(50, self.width() // (1 if self._for_print else 3))
-        return [thinned(mark, first, last, buckets, log) if isinstance(mark, Curve) else mark for mark in marks]
+    def _lay_out_if_shown(self) -> None:
+        if self.isVisible():
+            self.lay_out()
 
-    def _fit_view(self) -> tuple[list[Mark], Span, Span]:
-        figure = self.figure
-        if self.zoomed:
-            x_span, y_span = (tuple(span) for span in self.box.viewRange())
-            return self._thinned(x_span), x_span, y_span
-        x_span = view_span(figure.x, [mark for mark in figure.marks if not isinstance(mark, Curve)], "x")
-        marks = self._thinned(x_span)
-        y_span = view_span(figure.y, marks, "y")
-        if [list(x_span), list(y_span)] != self.box.viewRange():
-            (left, right), (bottom, top) = x_span, y_span
-            narrowest = min(right - left, 4 if figure.timed and not figure.x.log else (right - left) / 200)
-            self.box.setLimits(
-                xMin=left, xMax=right, yMin=bottom, yMax=top, minXRange=narrowest, minYRange=(top - bottom) / 500
+    def lay_out(self) -> None:
+        if self._stale:
+            self._stale = False
+            size = plotting_size(self.width(), self.height(), self.look)
+            self._preparer.prepare(partial(fitted, self.figure, self.look, *size, self.zoom), self.figure.cells)
+
+    @drawing()
+    def show_drawing(self, drawn: Drawing) -> None:
+        self.drawing, figure, self._stale = drawn, drawn.figure, False
+        top = self._write_heading(drawn)
+        self._ends.clear()
+        for item in (self.box, *self.axes.values()):
+            item.setVisible(not figure.message)
+        if not figure.message:
+            self._place_axes(drawn, top)
+            marks = [until(mark, self.head) for mark in drawn.marks] if self._for_print else drawn.marks
+            self._marks.show([mark for mark in marks if mark], self.frame)
+            self._overlay.show(self.overlay, self.frame)
+        self._mark_changes(() if figure.message or len(figure.changes) > _MOST_CHANGE_MARKS else figure.changes)
+        self._curtain.setVisible(figure.timed and not figure.message and not self._for_print)
+        self._curtain.hang(self.frame.rect.adjusted(0, -1, 1, 1), self.look.theme.paper)
+        self._show_head()
+        self._point_at(None)
+        self.laid_out.emit()
+
+    def _write_heading(self, drawn: Drawing) -> float:
+        """Returns where it ends."""
+        figure, look, pad = drawn.figure, self.look, self.look.px(8)
+        width = self.width() - 2 * pad
+        caption = f"{figure.caption}; {figure.hint}" if figure.hint and not self._for_print else figure.caption
+        caption = _fitted_caption(caption, drawn.key, width, look)
+        title = elided(figure.title, round(width), look.size, True)
+        bottom = pad / 2
+        for item, text, size in (
+            (self._title, title, look.size),
+            (self._caption, figure.message or caption, look.size if figure.message else look.small),
+        ):
+            item.document().setDocumentMargin(0)
+            centred = figure.message and item is self._caption
+            item.document().setDefaultTextOption(
+                QTextOption(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft)
             )
-            self.box.setRange(xRange=x_span, yRange=y_span, padding=0)
-        return marks, x_span, y_span
+            item.setFont(font(size, item is self._title))
+            item.setDefaultTextColor(colour(look.theme.text if item is self._title else look.theme.muted))
+            item.setPlainText("\n".join(map(printable, text.split("\n"))))
+            item.setTextWidth(width + 2)
+            height = item.boundingRect().height() if text else 0
+            item.setPos(pad, max(bottom, (self.height() - height) / 2) if centred else bottom)
+            bottom += height
+        return bottom
 
-    def lay_out(self) -> Layout:
-        if self._layout is None:
-            figure, look, whole = self.figure, self.look, QRectF(0, 0, self.width(), self.height())
-            ends = self.labelled or look.presenting or figure.always_labelled
-            self._layout = arrange(figure, *self._fit_view(), whole, look, ends=ends, for_print=self._for_print)
-            self.box.setGeometry(self._layout.frame.rect)
-            for side, (marks, rect) in self._layout.axes.items():
-                self._style_axis(side, marks, rect)
-        return self._layout
+    def _place_axes(self, drawn: Drawing, top: float) -> None:
+        figure, look, pad, width = drawn.figure, self.look, self.look.px(8), self.width()
+        line, (left_axis, bottom_axis) = metrics(look.small).height(), self.axes.values()
+        top += 0.2 * line if figure.y.names else 0.8 * line
+        below = line * (2 if figure.x.label else 1) + 7
+        height = max(10.0, self.height() - top - below - pad / 2)
 
-    def _style_axis(self, side: str, marks: Ticks, rect: QRectF) -> None:
-        state, axis, look = (marks, rect, self.look, bool(self.figure.message)), self.axes[side], self.look
-        if self._axis_states.get(side) == state:
-            return
-        self._axis_states[side] = state
-        axis.setVisible(not self.figure.message)
-        axis.setTickFont(font(look.small))
-        axis.setPen(QPen(colour(look.theme.edge), 1))
-        axis.setTextPen(QPen(colour(look.theme.muted), 1))
-        axis.setTicks([marks])
-        axis.setWidth(rect.width()) if side == "left" else axis.setHeight(rect.height())
-        axis.setGeometry(rect)
+        y_ticks = left_axis.ticks_for(figure.y, drawn.y, height, 0.36 * width, look)
+        if drawn.floor is not None:
+            y_ticks = [
+                (0.67 * drawn.y[0] + 0.33 * drawn.floor, STRIP_LABEL),
+                *(each for each in y_ticks if each[0] >= drawn.floor),
+            ]
+        widest = max([0, *(text_width(text, look.small) - (line if text == STRIP_LABEL else 0) for _, text in y_ticks)])
+        left = max(self.least_margin, pad + (1.1 * line if figure.y.label else 0) + widest + 7)
+
+        named = [each for each in drawn.lines if each.end and np.isfinite(each.y).any()]
+        roomy = width >= look.px(_WIDTH_FOR_END_LABELS) and len(named) * line <= height
+        self.labelled = figure.always_labelled or self._for_print or roomy
+        right = max(
+            pad, self._ends.choose(drawn, named, look, width, height + line / 2) if self.labelled and named else 0
+        )
+        x_ticks = bottom_axis.ticks_for(figure.x, drawn.x, max(10, width - left - right), 0, look)
+        if x_ticks and not figure.x.names:
+            right = max(right, text_width(x_ticks[-1][1], look.small) / 2 + 3)
+
+        rect = QRectF(round(left), round(top), round(max(10.0, width - left - right)), round(height))
+        too_fine = not 1e-6 < drawn.y[1] - drawn.y[0] < 1e9 or drawn.y[1] - drawn.y[0] < 1e-6 * abs(drawn.y[0])
+        x = Scale(drawn.x, figure.x.log, rect.left(), rect.right(), self._for_print or not self._zoomable)
+        y = Scale(drawn.y, figure.y.log, rect.bottom(), rect.top(), self._for_print or too_fine)
+        self.frame = Frame(rect, x, y, look, self._for_print, self.devicePixelRatioF())
+        x_range, y_range = tuple(x.view(drawn.x).tolist()), tuple(y.view(drawn.y).tolist())
+        if self.zoom is None or self._for_print:
+            narrowest = (
+                min(x_range[1] - x_range[0], 4)
+                if figure.timed and not figure.x.log
+                else (x_range[1] - x_range[0]) / 200
+            )
+            self.box.setLimits(xMin=x_range[0], xMax=x_range[1], minXRange=narrowest)
+        self.box.setGeometry(rect)
+        self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+        grid = 0 if figure.y.names else rect.width()
+        left_axis.show_ticks(
+            y_ticks,
+            y,
+            figure.y.label,
+            QRectF(pad / 2 + 2, rect.top(), rect.left() - pad / 2 - 2, rect.height()),
+            grid,
+            look,
+        )
+        bottom_axis.show_ticks(
+            x_ticks, x, figure.x.label, QRectF(rect.left(), rect.bottom(), rect.width(), below), 0, look
+        )
+
+    def _mark_changes(self, changes: Sequence[int]) -> None:
+        path, rect = QPainterPath(), self.frame.rect
+        for x in (self.frame.x.pixel(step + 0.5) for step in changes):
+            if rect.left() <= x <= rect.right():
+                path.moveTo(x, rect.top())
+                path.lineTo(x, rect.bottom())
+        self._changes.setPath(path)
+        self._changes.setPen(qpen(Pen(self.look.theme.muted, 1, (3, 3)), self.look))
+
+    def _show_head(self) -> None:
+        frame = self.frame
+        past_the_end = self.head >= frame.x.span[1]
+        self._curtain.draw_to(
+            frame.rect.right() + 2 if past_the_end else frame.x.pixel(max(self.head, frame.x.span[0]))
+        )
+        self._ends.move_to(self.head, frame)
+
+    def _point_at(self, point: QPointF | None) -> None:
+        frame, rows, x = self.frame, [], 0.0
+        if point is not None and frame.rect.contains(point) and not self.drawing.figure.message:
+            x = frame.x.value(point.x())
+            points = (
+                [] if self.figure.timed else [at for line in self.drawing.lines if line.exact for at in line.x.tolist()]
+            )
+            x = (
+                min(max(1, round(x)), self.head)
+                if self.figure.timed
+                else min(points, key=lambda at: abs(frame.x.pixel(at) - point.x()), default=x)
+            )
+            rows = read_out(self.drawing, x)[: max(1, int(self.height() / metrics(self.look.small).height()) - 3)]
+        self._cursor.setVisible(bool(rows))
+        self.read_out.setVisible(bool(rows))
+        if point is not None and rows:
+            self._cursor.setPen(QPen(colour(self.look.theme.muted), 1))
+            self._cursor.setLine(frame.x.pixel(x), frame.rect.top(), frame.x.pixel(x), frame.rect.bottom())
+            heading = f"Step {x:,.0f}" if self.figure.timed else f"At {show(x, 6)}"
+            self.read_out.setText(read_out_html(heading, rows, 0.3 * self.width(), self.look))
+            self.read_out.adjustSize()
+            size, gap = self.read_out.size(), self.look.px(12)
+            left = point.x() + gap if point.x() + gap + size.width() < self.width() else point.x() - gap - size.width()
+            top = point.y() + gap if point.y() < frame.rect.center().y() else point.y() - gap - size.height()
+            self.read_out.move(round(max(0, left)), round(max(0, min(top, self.height() - size.height()))))
 
     def paintEvent(self, event: Any) -> None:
+        self._stale = self._stale or (self.frame.pixel_ratio != self.devicePixelRatioF() and not self.figure.message)
         self.lay_out()
         super().paintEvent(event)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        self._invalidate()
-
-    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
-        layout = self.lay_out()
-        layers.draw_words(painter, layout, self.corner)
-        if self.figure.message:
-            return
-        layers.draw_backdrop(painter, layout, self.overlay.highlight)
-        self._draw_marks_so_far(painter, layout)
-        layers.draw_present_step(painter, layout, self.overlay, self.head)
-        if self._cursor is not None and layout.frame.rect.contains(self._cursor):
-            layers.draw_cursor(painter, layout, self._cursor, self.head)
-
-    def _draw_marks_so_far(self, painter: QPainter, layout: Layout) -> None:
-        frame = layout.frame
-        area = frame.rect.adjusted(0, -3, 3, 3 + layout.strip.height())
-        shown = QRectF(area)
-        if self.head < frame.x.value(frame.rect.right()):
-            shown.setRight(math.floor(frame.x.pixels(self.head)) if self.head else area.left())
-        if shown.width() <= 0:
-            return
-        painter.save()
-        painter.setClipRect(shown)
-        if self._for_print:
-            layers.draw_marks(painter, layout)
-        else:
-            ratio = self.devicePixelRatioF()
-            if self._pixmap is None or self._pixmap.devicePixelRatio() != ratio:
-                self._pixmap = QPixmap(math.ceil(area.width() * ratio), math.ceil(area.height() * ratio))
-                self._pixmap.setDevicePixelRatio(ratio)
-                self._pixmap.fill(Qt.GlobalColor.transparent)
-                with QPainter(self._pixmap) as cached:
-                    cached.translate(-area.topLeft())
-                    layers.draw_marks(cached, layout)
-            painter.drawPixmap(area.topLeft(), self._pixmap)
-        painter.restore()
+        if hasattr(self, "read_out"):  # pyqtgraph calls this while it is being made
+            self._invalidate()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self._cursor = None if event.buttons() else event.position()
-        self.viewport().update()
+        self._point_at(None if event.buttons() else event.position())
 
     def leaveEvent(self, event: Any) -> None:
         super().leaveEvent(event)
-        self._cursor = None
-        self.viewport().update()
+        self._point_at(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -230,11 +308,26 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         super().mouseReleaseEvent(event)
         pressed, self._pressed = self._pressed, None
         still = pressed is not None and (event.position() - pressed).manhattanLength() < 5
-        if still and self.lay_out().frame.rect.contains(event.position()) and not self.figure.message:
+        if still and self.frame.rect.contains(event.position()) and not self.figure.message:
             self.clicked.emit(*self.value_at(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.reset_zoom() if self.zoomed else self.mousePressEvent(event)
+        self.set_zoom(None) if self.zoom else self.mousePressEvent(event)
 
     def wheelEvent(self, event: Any) -> None:
         super().wheelEvent(event) if self._zoomable else event.ignore()
+
+
+def plotting_size(width: int, height: int, look: Look) -> tuple[int, int]:
+    """Roughly what the margins will leave of a chart."""
+    return max(50, round(0.85 * width - 3 * look.small)), max(30, height - 5 * look.small)
+
+
+def _fitted_caption(caption: str, key: str, width: float, look: Look) -> str:
+    """On one line if it can be, if need be in fewer words."""
+    short_key = key.replace("their range", "range").replace("95% interval", "95%")
+    wordings = [(caption, key), (caption.removeprefix("Mean of "), short_key)]
+    lines = [". ".join(filter(None, parts)) for parts in wordings]
+    return next(
+        (line for line in lines if text_width(line, look.small) < width), "\n".join(filter(None, (caption, short_key)))
+    )

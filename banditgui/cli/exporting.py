@@ -2,56 +2,33 @@
 
 from pathlib import Path
 
-from banditgui import api
-from banditgui.export import tables
-from banditgui.state.roster import only, roster
+from banditgui.api import OnProgress
+from banditgui.export.jobs import REPORT, Export
+from banditgui.export.tables import TABLES
+from banditgui.state.roster import roster
+from core.engine.jobs import check_agents
 from core.errors import ExperimentError
 from core.spec.experiment import Experiment
 from core.spec.view import PLOTS
 
-_IMAGES = ("png", "svg", "pdf")
+_HOLDS = {"csv": list(TABLES), "html": [REPORT]} | {suffix: [*PLOTS, "study"] for suffix in ("png", "svg", "pdf")}
 
 
-def export(experiment: Experiment, path: Path, what: str | None, progress: api.OnProgress) -> None:
+def export(experiment: Experiment, path: Path, what: str | None, reveal: bool, progress: OnProgress) -> None:
     suffix = path.suffix[1:].lower()
-    allowed = [*tables.OF_RESULTS, "study"] if suffix == "csv" else [*PLOTS, "study"] if suffix in _IMAGES else []
-    if suffix not in (*_IMAGES, "csv", "html"):
-        raise ExperimentError(f"{path.name}: must end in .png, .svg, .pdf, .csv or .html")
-    if what and what not in allowed:
-        raise ExperimentError(f"--what: a .{suffix} file can hold {', '.join(allowed) or 'only the whole report'}")
+    if suffix not in _HOLDS:
+        raise ExperimentError("must end in .png, .svg, .pdf, .csv or .html", source=path.name)
+    if what and what not in _HOLDS[suffix]:
+        allowed = "only the whole report" if suffix == "html" else ", ".join(_HOLDS[suffix])
+        raise ExperimentError(f"a .{suffix} file can hold {allowed}", "--what")
     if not path.resolve().parent.is_dir():
-        raise ExperimentError(f"{path}: cannot be written: there is no such folder")
-    experiment = only(experiment, [entry for entry in roster(experiment.agents) if not entry.agent.hidden])
-    swept = experiment.study.sweep or any(agent.sweep for agent in experiment.agents)
-    if what == "study" and not swept:
-        raise ExperimentError("--what study: nothing is swept; give an agent, or [study], a sweep")
-    if suffix == "csv":
-        if what == "study":
-            tables.save(tables.study_rows(api.study(experiment, progress=progress)), path)
-        else:
-            tables.save(
-                tables.OF_RESULTS[what or "curves"](api.run(experiment, tables=what == "tables", progress=progress)),
-                path,
-            )
-        return
+        raise ExperimentError("cannot be written: there is no such folder", source=path)
+    entries = [entry for entry in roster(experiment.agents) if not entry.agent.hidden]
+    check_agents(experiment.bandit, [entry.agent for entry in entries])
+    view = experiment.view.changed(tab="compare", **({"hide_truth": False} if reveal else {}))
+    if suffix != "csv":
+        from banditgui.launch import start_qt
 
-    from banditgui.launch import start_qt
-
-    app = start_qt(offscreen=True)
-    from banditgui.charts import images
-    from banditgui.export import report
-    from banditgui.theme.look import Look
-
-    experiment = experiment.changed(view=experiment.view.changed(hide_truth=False))
-    if suffix == "html":
-        results = api.run(experiment, tables=True, progress=lambda share: progress(share / (2 if swept else 1)))
-        report.save(
-            results, api.study(experiment, progress=lambda share: progress(0.5 + share / 2)) if swept else None, path
-        )
-    else:
-        if what == "study":
-            figure = report.figure_of_study(experiment, api.study(experiment, progress=progress))
-        else:
-            figure = report.figure_of(what or "reward", api.run(experiment, tables=what == "shares", progress=progress))
-        images.save(images.slide(figure, Look()), path)
-    app.processEvents()
+        start_qt(offscreen=True)
+    for share in Export(what or _HOLDS[suffix][0], path, experiment.changed(view=view), entries).run():
+        progress(share)

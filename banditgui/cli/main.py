@@ -61,6 +61,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     if command == "export":
         parser.add_argument("out", metavar="OUT", type=Path, help="a .png, .svg, .pdf, .csv or .html file")
         parser.add_argument("--what", choices=EXPORTS, help="the default is reward for a plot, curves for CSV")
+        parser.add_argument("--reveal", action="store_true", help="include the true values, though the file hides them")
     else:
         parser.add_argument("--json", action="store_true", help="print every number, as JSON")
     if command == "trace":
@@ -73,13 +74,13 @@ def _experiment(options: argparse.Namespace) -> Experiment:
     stages = len(experiment.lesson.stages)
     if options.stage is not None and not 1 <= options.stage <= stages:
         allowed = f"must be from 1 to {stages}, not {options.stage}" if stages else "the file has no stages"
-        raise ExperimentError(f"{options.file}: --stage: {allowed}")
+        raise ExperimentError(allowed, "--stage", source=options.file)
     experiment = experiment.at_stage((options.stage or 1) - 1)  # the window opens on the first too
     sizes = {size: value for size in ("runs", "steps", "seed") if (value := getattr(options, size)) is not None}
     try:
         experiment = experiment.changed(**sizes)
     except ExperimentError as fault:
-        raise ExperimentError(f"{options.file}: --{fault}") from None
+        raise ExperimentError(fault.reason, f"--{fault.address}", source=options.file) from None
     return experiment
 
 
@@ -124,7 +125,7 @@ def _output(command: str, experiment: Experiment, options: argparse.Namespace) -
             return printing.trace_json(traces) if options.json else printing.trace_text(traces)
         from banditgui.cli.exporting import export
 
-        export(experiment, options.out, options.what, progress)
+        export(experiment, options.out, options.what, options.reveal, progress)
         return [f"Saved {options.out}"]
 
 
@@ -136,7 +137,7 @@ def _run_command(command: str, arguments: Sequence[str]) -> int:
             experiment = api.with_agent_file(experiment, path)
         output = _output(command, experiment, options)
     except ExperimentError as fault:
-        raise ExperimentError(f"{options.file}: {fault}") from None
+        raise fault.found_in(options.file) from None
     try:
         sys.stdout.writelines(output)
         print(flush=True)

@@ -9,12 +9,13 @@ import numpy as np
 
 from banditgui.api import Results
 from core.arrays import Floats
-from core.results.leaderboard import Interval, leaderboard_table, show_interval, summary
-from core.results.outcome import CURVES, critical_value
+from core.results.intervals import Interval, critical_value
+from core.results.leaderboard import about_intervals, leaderboard_table, summary
+from core.results.outcome import CURVES
 from core.results.replay import Trace
 from core.results.study import StudyCurve
 from core.spec.view import SCORES
-from core.text import counted, printable, show
+from core.text import counted, decimals_apart, printable, show, show_exactly
 
 
 def _listed(values: Floats) -> list[float | None]:
@@ -84,26 +85,30 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def run_text(results: Results) -> Iterator[str]:
     experiment, standings = results.experiment, results.leaderboard()
+    best = show(float(results.best_value.mean()), experiment.bandit.decimals)
     if experiment.title:
         yield f"{printable(experiment.title)}\n"
     yield f"{counted(experiment.runs, 'run')} × {counted(experiment.steps, 'step')}, seed {experiment.seed}. "
-    yield f"Best possible reward: {show(float(results.best_value.mean()))}. ± gives a 95% interval.\n\n"
+    yield f"Best possible reward: {best}. {about_intervals(standings)}\n\n"
     yield from _table(leaderboard_table(standings, "regret"))
     yield f"\n{printable(summary(standings, experiment.runs))}"
 
 
 def study_text(curves: Mapping[str, StudyCurve], runs: int) -> Iterator[str]:
     rows = [["Agent", "Setting", *SCORES.values()]]
+    decimals = {
+        score: decimals_apart(mean for curve in curves.values() for mean in curve.means[score].tolist())
+        for score in SCORES
+    }
     for name, curve in curves.items():
         for point, value in enumerate(curve.values):
             cells = [
-                show_interval(
-                    Interval(curve.means[score][point], critical_value(runs) * curve.errors[score][point]),
-                    score,
+                Interval(curve.means[score][point], critical_value(runs) * curve.errors[score][point]).shown(
+                    percent=score == "optimal", decimals=decimals[score]
                 )
                 for score in SCORES
             ]
-            rows.append([name, "" if value is None else f"{curve.key} = {value:g}", *cells])
+            rows.append([name, "" if value is None else f"{curve.key} = {show_exactly(value)}", *cells])
     yield from _table(rows)
     yield f"\nMeans of {counted(runs, 'run')}. ± gives a 95% interval."
 
@@ -113,4 +118,5 @@ def trace_text(traces: Mapping[str, Trace]) -> Iterator[str]:
         yield f"{printable(name)}\n"
         for step in range(1, trace.ready + 1):
             yield f"{step:>{len(str(trace.ready)) + 2}}  {printable(trace.explain(step))}\n"
-        yield f"Total reward {show(trace.rewards.sum())}, total regret {show(trace.regret[-1])}.\n\n"
+        reward, regret = (show(total, trace.bandit.decimals) for total in (trace.rewards.sum(), trace.regret[-1]))
+        yield f"Total reward {reward}, total regret {regret}.\n\n"

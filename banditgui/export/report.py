@@ -2,30 +2,29 @@
 
 import base64
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 
 from PySide6.QtGui import QTextDocument
 
-from banditgui.api import Results
-from banditgui.charts import images
-from banditgui.figures.averages import Compared
+from banditgui.charts.images import Slide
 from banditgui.figures.catalogue import compare_figure
 from banditgui.figures.figure import Figure
 from banditgui.figures.scores import study_figure
-from banditgui.state.roster import chosen_among, roster
+from banditgui.state.exhibit import Exhibit
+from banditgui.state.roster import in_their_colours
 from banditgui.theme.look import Look
-from banditgui.widgets.markdown import DIALECT
-from core.io.loading import write_safely
+from banditgui.widgets.markdown import set_markdown
+from banditgui.worker import on_window_thread
 from core.io.saving import as_toml
-from core.plugins.own_agent import OwnAgent
-from core.results.leaderboard import leaderboard_table, summary
-from core.results.study import StudyCurve
-from core.results.true_values import TruthHistory, course
-from core.spec.experiment import Experiment, Lesson
+from core.io.writing import write_safely
+from core.results.leaderboard import about_intervals, leaderboard_table, summary
+from core.spec.experiment import Lesson
 from core.text import counted
 
+_NOT_IN_HTML = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b2430; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
 img { width: 100%; border: 1px solid #d3d9e2; border-radius: 6px; margin: .5rem 0; }
@@ -38,22 +37,12 @@ pre { background: #f2f4f7; padding: 1rem; border-radius: 6px; overflow-x: auto; 
 """
 
 
-def figure_of(name: str, results: Results, means: TruthHistory | None = None) -> Figure:
-    experiment = results.experiment
-    entries = roster(experiment.agents)
-    current = list(zip(entries, results.agents.values(), strict=True))
-    chosen = chosen_among(entries, experiment.view.agent)
-    if name == "means" and means is None:
-        *_, means = course(experiment.bandit, experiment.seed, experiment.shown_run - 1, experiment.steps)
-    return compare_figure(name, Compared(experiment, Look(), current), chosen, means)
-
-
-def figure_of_study(experiment: Experiment, curves: Mapping[str, StudyCurve]) -> Figure:
-    return study_figure(experiment, Look(), list(zip(roster(experiment.agents), curves.values(), strict=True)))
+def figure_named(name: str, exhibit: Exhibit) -> Figure:
+    return study_figure(exhibit, Look()) if name == "study" else compare_figure(name, exhibit, Look())
 
 
 def _image(figure: Figure) -> str:
-    encoded = base64.b64encode(images.as_bytes(images.slide(figure, Look()), "png")).decode()
+    encoded = base64.b64encode(Slide(figure).as_bytes("png")).decode()
     return f'<img alt="{escape(f"{figure.title}. {figure.caption}")}" src="data:image/png;base64,{encoded}">'
 
 
@@ -67,44 +56,41 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 
 def _notes(markdown: str) -> str:
     document = QTextDocument()
-    document.setMarkdown(markdown, DIALECT)
+    set_markdown(document, markdown)
     body = re.split(r"</?body[^>]*>", document.toHtml())[1]
     # The report is one inert file: it loads nothing, and links only to web pages.
     return re.sub(r'<img [^>]*>|<a href="(?!https?://)[^>]*>', "", body)
 
 
-def _own_code(experiment: Experiment) -> str:
-    programs = {each.file: each.program for each in experiment.agents if isinstance(each, OwnAgent) and each.program}
-    return "".join(
-        f"<p>It also needs this, saved as <code>{escape(name)}</code>.</p><pre>{escape(program.source)}</pre>"
-        for name, program in programs.items()
+def _how_to_repeat_it(exhibit: Exhibit) -> str:
+    if exhibit.experiment is None:
+        return "<p>The experiment is left out, since its true values are hidden.</p>"
+    chosen = exhibit.entries.index(exhibit.chosen) + 1 if exhibit.chosen else 1
+    view = exhibit.experiment.view.changed(agent=chosen, pinned=None)
+    experiment = exhibit.experiment.changed(agents=in_their_colours(exhibit.entries), view=view, lesson=Lesson())
+    programs = dict(filter(None, (agent.code for agent in experiment.agents)))
+    return (
+        "<p>To get the same numbers, save this as <code>experiment.toml</code> and open it in BanditGUI.</p>\n"
+        f"<pre>{escape(as_toml(experiment))}</pre>\n"
+    ) + "".join(
+        f"<p>It also needs this, saved as <code>{escape(name)}</code>.</p><pre>{escape(source)}</pre>"
+        for name, source in programs.items()
     )
 
 
-def save(
-    results: Results,
-    study: Mapping[str, StudyCurve] | None,
-    path: Path,
-    means: TruthHistory | None = None,
-    left_out: str = "",
-) -> None:
-    experiment = results.experiment
-    experiment = experiment.changed(view=experiment.view.changed(hide_truth=False), lesson=Lesson())
-    results = Results(experiment, results.agents)
-    names = [
-        "arms",
-        *(["means"] if experiment.bandit.drift else []),
-        "reward",
-        "optimal",
-        "regret",
-        *experiment.view.plots,
-    ]
-    figures = [figure_of(name, results, means) for name in dict.fromkeys(names)]
-    figures += [figure_of_study(experiment, study)] if study else []
-    by = experiment.view.rank_by
-    standings = results.leaderboard(by)
-    title = escape(experiment.title or "A bandit experiment")
-    sizes = f"{counted(experiment.runs, 'run')} × {counted(experiment.steps, 'step')}, seed {experiment.seed}"
+def save(exhibit: Exhibit, path: Path, left_out: str = "") -> Iterator[float]:
+    """Yields the share done."""
+    drifts = exhibit.bandit and exhibit.bandit.drift
+    names = ["arms", *(["means"] if drifts else []), "reward", "optimal", "regret", *exhibit.view.plots]
+    names = list(dict.fromkeys([*names, *(["study"] if exhibit.study else [])]))
+    images = []
+    for done, name in enumerate(names):
+        yield done / len(names)
+        if not (figure := figure_named(name, exhibit)).message:
+            images.append(_image(figure))
+    by, standings = exhibit.view.rank_by, exhibit.leaderboard()
+    title = escape(exhibit.title or "A bandit experiment")
+    sizes = f"{counted(exhibit.runs, 'run')} × {counted(exhibit.steps, 'step')}, seed {exhibit.seed}"
     page = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -114,18 +100,16 @@ def save(
 <style>{_STYLE}</style>
 <h1>{title}</h1>
 <p class="muted">{sizes}. Made with BanditGUI.</p>
-{_notes(experiment.notes) if experiment.notes else ""}
+{on_window_thread(partial(_notes, exhibit.notes)) if exhibit.notes else ""}
 <h2>Who won?</h2>
-<p>{escape(summary(standings, experiment.runs))}</p>
+<p>{escape(summary(standings, exhibit.runs))}</p>
 {f"<p><strong>{escape(left_out)}</strong></p>" if left_out else ""}
 {_table(leaderboard_table(standings, by))}
-<p class="muted">± gives a 95% interval. Differences from the leader are paired run by run.</p>
+<p class="muted">Differences from the leader are paired run by run. {about_intervals(standings)}</p>
 <h2>Plots</h2>
-{"".join(_image(figure) for figure in figures if not figure.message)}
+{"".join(images)}
 <h2>The experiment</h2>
-<p>To get the same numbers, save this as <code>experiment.toml</code> and open it in BanditGUI.</p>
-<pre>{escape(as_toml(experiment))}</pre>
-{_own_code(experiment)}
+{_how_to_repeat_it(exhibit)}
 </html>
 """
-    write_safely(path, page)
+    write_safely(path, _NOT_IN_HTML.sub(" ", page))

@@ -1,54 +1,27 @@
-"""The figures of the Compare view: every agent's curves over time."""
+"""Every agent's reward, % optimal and regret over time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from banditgui.figures.figure import Axis, Curve, Figure, Mark
-from banditgui.state.roster import Entry
-from banditgui.theme.look import Look, Pen
-from core.agents.greedy import EpsilonGreedy
+from banditgui.figures.figure import Axis, Curve, Figure
+from banditgui.state.exhibit import HIDDEN, Averages, Exhibit, Run
+from banditgui.theme.look import DASHED, DOTTED, Look, Pen
+from core.agents.agent import Agent
 from core.arrays import Floats, Ints
-from core.results.outcome import Outcome, critical_value
-from core.results.replay import Trace
-from core.results.true_values import lai_robbins, opening
-from core.spec.experiment import Experiment
+from core.results.intervals import critical_value
+from core.results.true_values import lai_robbins
 from core.text import counted, show
 
-Values = Callable[[Ints], Floats]
-HIDDEN = "Hidden, since it would give the true values away."
 NO_AGENTS = "Add or tick an agent to see it play."
-DOTTED, BOUND_DASH = (1.5, 2.0), (5, 2, 1.5, 2, 1.5, 2)
-_STEADY_RUNS = 1000
+BEST_POSSIBLE, LAI_ROBBINS = "best possible", "Lai–Robbins"
 
 
-@dataclass(frozen=True)
-class Compared:
-    """All that the figures are drawn from."""
-
-    experiment: Experiment
-    look: Look
-    current: Sequence[tuple[Entry, Outcome]]
-    faded: Sequence[tuple[Entry, Outcome]] = ()  # from before an edit, until the new curves are there
-    ghosts: Sequence[tuple[Entry, Outcome]] = ()
-    single_runs: Sequence[tuple[Entry, Trace]] = field(default=())
-
-
-def time_axis(experiment: Experiment, log: bool = False) -> Axis:
-    return Axis("Step (log scale)" if log else "Step", (int(log), experiment.steps), log=log, whole=True)
-
-
-def change_points(experiment: Experiment) -> Sequence[int]:
-    drift = experiment.bandit.drift
-    return drift.change_points(experiment.steps) if drift and not experiment.view.hide_truth else ()
-
-
-def lower_bound(experiment: Experiment) -> float | None:
-    """The constant of the Lai–Robbins line, if the regret plot has that line."""
-    view = experiment.view
-    wanted = view.lower_bound and view.regret != "per-step" and not view.hide_truth
-    return lai_robbins(experiment.bandit, experiment.seed) if wanted else None
+def time_axis(exhibit: Exhibit, *, may_be_log: bool = True) -> Axis:
+    log = may_be_log and exhibit.view.log_time
+    return Axis("Step (log scale)" if log else "Step", (1 if log else 0, exhibit.steps), log=log, whole=True)
 
 
 def describe_runs(runs: Sequence[int], wanted: int) -> str:
@@ -58,159 +31,172 @@ def describe_runs(runs: Sequence[int], wanted: int) -> str:
     return f"Mean of {counted(wanted, 'run')}" if least == wanted else f"Mean of {least:,} of {wanted:,} runs"
 
 
-def _margins(outcome: Outcome, name: str) -> Values | None:
-    def margins(at: Ints) -> Floats:
-        # Only the steps that are drawn: the whole curve may have a million.
-        few = {key: getattr(outcome, key)[at] for key in ("hits", "reward_scatter", "regret_scatter")}
-        errors: Floats = getattr(replace(outcome, **few), f"{name}_se")
-        return critical_value(outcome.runs) * errors
-
-    return margins if outcome.runs > 1 else None
+def averaging_window(exhibit: Exhibit) -> int:
+    """Over how many of the last steps a value at each step is averaged."""
+    return {"per-step": 1, "running": exhibit.steps, "smoothed": max(2, exhibit.steps // 50)}[exhibit.view.reward]
 
 
-def _smoothing_window(steps: int) -> int:
-    return max(2, steps // 50)
+def averaging_notes(exhibit: Exhibit) -> list[str]:
+    notes = {"running": ["running average"], "smoothed": [f"smoothed over {averaging_window(exhibit):,} steps"]}
+    return notes.get(exhibit.view.reward, [])
 
 
-def _averaged(rewards: Floats, ready: int, form: str, steps: int) -> Values:
-    if form == "per-step":
-        return rewards.__getitem__
-    totals = np.concatenate([[0], np.cumsum(rewards[:ready] - rewards[0])])
-    window = ready if form == "running" else _smoothing_window(steps)
-
-    def trailing_mean(at: Ints) -> Floats:
-        first = np.maximum(at + 1 - window, 0)
-        mean: Floats = rewards[0] + (totals[at + 1] - totals[first]) / (at + 1 - first)
-        return mean
-
-    return trailing_mean
-
-
-def _regret_values(regret: Floats, source: Outcome | Trace, rewards: Floats, form: str) -> Values:
-    if form == "received":
-        return np.cumsum(source.best_value[: source.ready] - rewards[: source.ready]).__getitem__
-    if form == "per-step":
-        return lambda at: regret[at] - np.where(at > 0, regret[at - 1], 0)
-    return regret.__getitem__
+def trailing_mean(values: Floats, window: int) -> Floats:
+    if window == 1 or not len(values):
+        return values
+    totals = np.cumsum(values - values[0])  # from the first, so that rewards near a million keep their digits
+    totals[window:] -= totals[:-window].copy()
+    mean: Floats = values[0] + totals / np.minimum(np.arange(1, len(values) + 1), window)
+    return mean
 
 
 def _curves(
-    compared: Compared, of_outcome: Callable[[Outcome], Values], of_trace: Callable[[Trace], Values] | None, band: str
+    exhibit: Exhibit,
+    look: Look,
+    of_averages: Callable[[Averages], Floats],
+    of_run: Callable[[Run], Floats],
+    *,
+    errors: str = "",
+    total: bool = False,
 ) -> list[Curve]:
-    """Back to front: ghosts, single runs, old curves, then the present ones."""
-    pen_of = compared.look.agent_pen
-    curves = [
-        Curve(old.ready, of_outcome(old), replace(pen_of(entry.style), opacity=0.3), f"{entry.short}, pinned")
-        for entry, old in compared.ghosts
-    ]
-    for entry, trace in compared.single_runs if of_trace else ():
-        assert of_trace is not None
-        curves.append(Curve(trace.ready, of_trace(trace), Pen(pen_of(entry.style).colour, 0.8, opacity=0.3)))
-    curves += [
-        Curve(old.ready, of_outcome(old), replace(pen_of(entry.style), opacity=0.35)) for entry, old in compared.faded
-    ]
-    for entry, outcome in compared.current:
-        margins = _margins(outcome, band) if band else None
-        curves.append(Curve(outcome.ready, of_outcome(outcome), pen_of(entry.style), entry.short, entry.short, margins))
-    return curves
+    """Back to front: ghosts, single runs, old curves, then the present ones. `errors` names their standard errors."""
+    window = 1 if total else averaging_window(exhibit)
+    noise_lasts = 0 if total or exhibit.view.reward == "running" else window
 
+    def curve(count: int, values: Callable[[], Floats], pen: Pen, label: str = "", end: str = "") -> Curve:
+        return Curve(count, lambda: trailing_mean(values(), window), pen, label, end, noise_lasts=noise_lasts)
 
-def _timed(
-    compared: Compared, title: str, y: Axis, marks: Sequence[Mark | Curve], notes: Sequence[str], form: str
-) -> Figure:
-    experiment = compared.experiment
-    runs = describe_runs([outcome.runs for _, outcome in compared.current], experiment.runs)
-    changes = change_points(experiment)
-    caption = ", ".join([runs, *notes])
-    steady = form != "per-step" or experiment.runs >= _STEADY_RUNS  # or else one step's value is mostly noise
-    x = time_axis(experiment, experiment.view.log_time)
-    return Figure(title, caption, x, y, marks, True, changes, end_values=steady)
+    def faint(each: Averages, opacity: float, label: str = "") -> Curve:
+        pen = replace(look.agent_pen(each.entry.style), opacity=opacity, marker="")
+        return curve(each.ready, partial(of_averages, each), pen, label)
 
+    def margins(each: Averages, at: Ints) -> Floats:
+        return critical_value(each.runs) * each.curve(errors, at)
 
-def _band_note(compared: Compared, banded: bool) -> list[str]:
-    return ["95% band"] if banded and compared.experiment.runs > 1 else []
-
-
-def reward_figure(compared: Compared) -> Figure:
-    experiment, theme = compared.experiment, compared.look.theme
-    form, steps = experiment.view.reward, experiment.steps
-    marks = _curves(
-        compared,
-        lambda outcome: _averaged(outcome.reward, outcome.ready, form, steps),
-        lambda trace: _averaged(trace.rewards, trace.ready, form, steps),
-        "reward" if form == "per-step" else "",
-    )
-    known = [outcome for _, outcome in (*compared.current, *compared.faded)]
-    if known and not experiment.view.hide_truth:
-        best = _averaged(known[0].best_value, known[0].ready, form, steps)
-        marks.append(Curve(known[0].ready, best, Pen(theme.muted, 1.4, DOTTED), "best possible", "best possible"))
-    return _timed(compared, "Average reward", Axis("Reward"), marks, _averaging_notes(compared), form)
-
-
-def _averaging_notes(compared: Compared) -> list[str]:
-    return {
-        "per-step": _band_note(compared, True),
-        "running": ["running average"],
-        "smoothed": [f"smoothed over {_smoothing_window(compared.experiment.steps):,} steps"],
-    }[compared.experiment.view.reward]
-
-
-def optimal_figure(compared: Compared) -> Figure:
-    experiment, form = compared.experiment, compared.experiment.view.reward
-    if experiment.view.hide_truth:
-        return Figure("% optimal action", message=HIDDEN)
-
-    def shares(outcome: Outcome) -> Values:
-        hits = _averaged(outcome.hits, outcome.ready, form, experiment.steps)
-        return lambda at: hits(at) / outcome.runs
-
-    marks = _curves(compared, shares, None, "optimal" if form == "per-step" else "")
-    ceilings = _ceilings(compared) if experiment.view.ceiling else []
-    notes = _averaging_notes(compared) + ["dotted: 1 − ε + ε/k"] * bool(ceilings)
-    return _timed(
-        compared, "% optimal action", Axis("Best arm pulled", (0, 1), percent=True), marks + ceilings, notes, form
-    )
-
-
-def _ceilings(compared: Compared) -> list[Curve]:
-    bandit, curves = compared.experiment.bandit, []
-    best_arms = 1
-    if not bandit.differs_by_run and not bandit.drift:
-        means = opening(bandit, compared.experiment.seed, 0)[1]
-        best_arms = int((means == means.max()).sum())
-    missed = 1 - best_arms / bandit.arm_count
-    for entry, _ in compared.current:
-        if isinstance(agent := entry.agent, EpsilonGreedy):
-
-            def ceiling(at: Ints, agent: EpsilonGreedy = agent) -> Floats:
-                return 1 - agent.epsilon_at(at.astype(float) + 1) * missed
-
-            pen = replace(compared.look.agent_pen(entry.style), width=1.4, dash=DOTTED)
-            curves.append(Curve(compared.experiment.steps, ceiling, pen, f"ceiling, {entry.short}", "ceiling"))
-    return curves
-
-
-def regret_figure(compared: Compared) -> Figure:
-    experiment, view = compared.experiment, compared.experiment.view
-    form = view.regret
-    title = "Regret per step" if form == "per-step" else "Total regret"
-    if view.hide_truth:
-        return Figure(title, message=HIDDEN)
-    marks = _curves(
-        compared,
-        lambda outcome: _regret_values(outcome.regret, outcome, outcome.reward, form),
-        lambda trace: _regret_values(trace.regret, trace, trace.rewards, form),
-        "regret" if form == "total" else "",
-    )
-    notes = _band_note(compared, form == "total") + ["by the rewards received"] * (form == "received")
-    if view.lower_bound and form != "per-step":
-        if (constant := lower_bound(experiment)) is None:
-            notes.append("no Lai–Robbins bound for this bandit")
+    curves = [faint(each, 0.35, f"{each.entry.short}, pinned") for each in exhibit.ghosts]
+    for run in exhibit.single_runs:
+        name = f"run {run.number}"
+        if len(exhibit.entries) == 1:  # each can then have a colour and a name of its own
+            pen = Pen(look.agent_pen(run.entry.style + run.number).colour, 1.2, opacity=0.85)
+            curves.append(curve(run.ready, partial(of_run, run), pen, name, name))
         else:
-            pen = Pen(compared.look.theme.text, 1.4, BOUND_DASH)
-            marks.insert(
-                0, Curve(experiment.steps, lambda at: constant * np.log(at + 1.0), pen, "Lai–Robbins", "Lai–Robbins")
+            curves.append(
+                curve(run.ready, partial(of_run, run), Pen(look.agent_pen(run.entry.style).colour, 1, opacity=0.45))
             )
-            notes.append(f"Lai–Robbins: {show(constant)} ln t")
-    y = Axis("Regret (log scale)" if view.log_regret else "Regret", log=view.log_regret, zero=True)
-    return _timed(compared, title, y, marks, notes, form)
+    curves += [faint(each, 0.4) for each in exhibit.faded]
+    for each in exhibit.averages:
+        pen, name = look.agent_pen(each.entry.style), each.entry.short
+        present = curve(
+            each.ready,
+            partial(of_averages, each),
+            replace(pen, width=1.5 * pen.width) if exhibit.single_runs else pen,
+            name,
+            name,
+        )
+        banded = errors and window == 1 and each.runs > 1  # errors at neighbouring steps are not independent
+        curves.append(replace(present, margins=partial(margins, each)) if banded else present)
+    return curves
+
+
+def over_time(exhibit: Exhibit, title: str, y: Axis, curves: Sequence[Curve], notes: Sequence[str]) -> Figure:
+    caption = ", ".join([describe_runs([each.runs for each in exhibit.averages], exhibit.runs), *notes])
+    return Figure(
+        title, caption, time_axis(exhibit), y, curves, True, exhibit.change_points, calm=exhibit.view.single_runs
+    )
+
+
+def reward_figure(exhibit: Exhibit, look: Look) -> Figure:
+    curves = _curves(exhibit, look, lambda each: each.curve("reward"), lambda run: run.rewards, errors="reward_se")
+    known = max([*exhibit.averages, *exhibit.faded], key=lambda each: each.ready, default=None)
+    if known and known.has("best_value"):
+        window, pen = averaging_window(exhibit), Pen(look.theme.muted, 1.4, DOTTED)
+        best = Curve(
+            known.ready, lambda: trailing_mean(known.curve("best_value"), window), pen, BEST_POSSIBLE, BEST_POSSIBLE
+        )
+        curves.append(best)
+    return over_time(exhibit, "Average reward", Axis("Reward"), curves, averaging_notes(exhibit))
+
+
+def _gaps(run: Run) -> Floats:
+    assert run.truth is not None
+    return run.truth.gaps[: run.ready]
+
+
+def optimal_figure(exhibit: Exhibit, look: Look) -> Figure:
+    title = "% optimal action"
+    if "optimal" not in exhibit.scores:
+        return Figure(title, message=HIDDEN)
+    curves = _curves(
+        exhibit,
+        look,
+        lambda each: each.curve("optimal"),
+        lambda run: (_gaps(run) == 0).astype(float),
+        errors="optimal_se",
+    )
+    ceilings = _ceilings(exhibit, look) if exhibit.view.ceiling else []
+    notes = averaging_notes(exhibit) + (["dotted: 1 − ε + ε/k"] if ceilings else [])
+    return over_time(exhibit, title, Axis("Best arm pulled", (0, 1), percent=True), curves + ceilings, notes)
+
+
+def _ceilings(exhibit: Exhibit, look: Look) -> list[Curve]:
+    arms = exhibit.true_arms(1)
+    fixed = arms and not exhibit.differs_by_run and not arms.bandit.drift
+    missed = 1 - (np.count_nonzero(arms.gaps == 0) if arms and fixed else 1) / len(exhibit.arm_names)
+
+    def ceiling(agent: Agent) -> Floats:
+        epsilon = agent.epsilon_at(np.arange(1.0, exhibit.steps + 1))
+        assert epsilon is not None
+        return 1 - epsilon * float(missed)
+
+    return [
+        Curve(
+            exhibit.steps,
+            partial(ceiling, each.agent),
+            Pen(look.agent_pen(each.style).colour, 1.4, DOTTED),
+            f"ceiling, {each.short}",
+            "ceiling",
+        )
+        for each in exhibit.entries
+        if each.agent.epsilon_at(np.ones(1)) is not None
+    ]
+
+
+def regret_figure(exhibit: Exhibit, look: Look) -> Figure:
+    view, form = exhibit.view, exhibit.view.regret
+    title = "Regret per step" if form == "per-step" else "Total regret"
+    if exhibit.bandit is None:
+        return Figure(title, message=HIDDEN)
+
+    def of_averages(each: Averages) -> Floats:
+        if form == "received":
+            return np.cumsum(each.curve("best_value") - each.curve("reward"))
+        return np.diff(each.curve("regret"), prepend=0) if form == "per-step" else each.curve("regret")
+
+    def of_run(run: Run) -> Floats:
+        if form == "received" and run.truth:
+            return np.cumsum(run.truth.best_value[: run.ready] - run.rewards)
+        return _gaps(run) if form == "per-step" else np.cumsum(_gaps(run))
+
+    curves = _curves(
+        exhibit, look, of_averages, of_run, errors="regret_se" if form == "total" else "", total=form != "per-step"
+    )
+    notes = {"per-step": averaging_notes(exhibit), "received": ["by the rewards received"]}.get(form, [])
+    if view.lower_bound and form != "per-step":
+        constant = lai_robbins(exhibit.bandit, exhibit.seed)
+        notes.append(
+            f"no {LAI_ROBBINS} bound for this bandit" if constant is None else f"{LAI_ROBBINS}: {show(constant)} ln t"
+        )
+        if constant is not None:
+            pen = Pen(look.theme.text, 1.4, DASHED)
+            curves.insert(
+                0,
+                Curve(
+                    exhibit.steps,
+                    lambda: constant * np.log(np.arange(1, exhibit.steps + 1)),
+                    pen,
+                    LAI_ROBBINS,
+                    LAI_ROBBINS,
+                ),
+            )
+    y = Axis("Regret (log scale)" if view.log_regret else "Regret", log=view.log_regret, reach=(0,))
+    return over_time(exhibit, title, y, curves, notes)

@@ -1,198 +1,203 @@
-"""The figures of one run: what the agent saw and decided by at a step, and how its estimates got there."""
+"""The figures of one run: what the agent knows after a step, and how its estimates got there."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from banditgui.figures.arms import MOST_VIOLINS, arm_axis, leading_arms, spreads, violins
-from banditgui.figures.averages import change_points, time_axis
-from banditgui.figures.figure import Area, Axis, Dots, Figure, Footer, Line, Mark, Overlay, Segments, Strip
-from banditgui.figures.scales import padded
-from banditgui.theme.look import Look, Pen
-from core.agents.base import Columns, Ranged
+from banditgui.figures.arms import MOST_VIOLINS, arm_axis, leading_arms, mirrored, paying_span, roomy, violins
+from banditgui.figures.averages import time_axis
+from banditgui.figures.figure import Axis, Bars, Curve, Dots, Figure, Mark, Segments, Span, Strip
+from banditgui.figures.scales import around_means, padded
+from banditgui.state.exhibit import Exhibit, Run
+from banditgui.theme.look import DOTTED, Look, Pen
+from core.agents.policy import Columns
 from core.arrays import Floats, Ints
-from core.results.replay import Trace
-from core.spec.experiment import Experiment
 
 _MOST_DOTS = 300
-_MOST_POINTS = 400
 _FARTHEST = 12  # from the rewards, in their own spans, that the axis reaches for an estimate
 _KEYS = {
-    "estimates": "",
     "bounds": "whisker: bound",
     "chances": "bar: π, 0 to 100%",
-    "normal beliefs": "outline: belief, ▲ draw",
-    "beta beliefs": "outline: belief, ▲ draw",
+    "normal beliefs": "outline: belief   ▲ draw",
+    "beta beliefs": "outline: belief   ▲ draw",
 }
 
 
 def reward_dots(arms: Ints, rewards: Floats, colour: str) -> Dots:
     """The latest rewards, each nudged sideways by an amount that its step fixes."""
-    first = max(0, len(arms) - _MOST_DOTS)
+    first, few = max(0, len(arms) - _MOST_DOTS), len(arms) < 60
     nudge = (np.arange(first, len(arms)) * 0.618034 % 1 - 0.5) * 0.5
-    return Dots(
-        arms[first:] + 1 + nudge,
-        rewards[first:],
-        colour,
-        5.5 if len(arms) < 60 else 3.4,
-        opacity=0.55 if len(arms) < 60 else 0.35,
-    )
+    return Dots(arms[first:] + 1 + nudge, rewards[first:], colour, 5.5 if few else 3.4, opacity=0.55 if few else 0.35)
 
 
-def reward_span(trace: Trace, seen_until: int | None) -> tuple[float, float]:
+def highlight(arm: int, span: Span, look: Look) -> Bars:
+    left, right, bottom, top = np.array([[arm + 0.5], [arm + 1.5], [span[0]], [span[1]]])
+    return Bars(left, right, bottom, top, [look.theme.accent], 0.12)
+
+
+def reward_span(run: Run, step: int) -> Span:
     """Room for all that the picture will ever show, so that its axis holds still.
 
-    With the truth hidden, even that would give a good arm away, so there is room only for the steps seen so far.
+    With the truth hidden, even that would give a good arm away, so there is room only for what is seen by `step`.
     """
-    step = trace.ready if seen_until is None else min(seen_until, trace.ready)
-    rows = trace.row_at(step) + 1
-    rewards = trace.rewards[:step][:: 1 + step // 5000]
-    levels = [np.quantile(rewards, [0.002, 0.998]) if step > 500 else rewards]
-    if seen_until is None:
-        reach = 2.6 * spreads([trace.payouts[place] for place in trace.payout_places[0]], trace.means[0])
-        ends = np.concatenate([trace.means[:rows].min(axis=0) - reach, trace.means[:rows].max(axis=0) + reach])
-        levels.append(np.clip(trace.bandit.paid(ends), *trace.bandit.pay_range()))
-    paid = np.concatenate(levels)
+    step = run.ready if run.truth else min(step, run.ready)
+    rows = run.row_at(step) + 1
     some = slice(0, rows, 1 + rows // 200)
-    thought = trace.tables["Q"][some] if "Q" in trace.tables else np.zeros(0)
-    if "bonus" in trace.tables:
-        bounds = thought + trace.tables["bonus"][some]
+    rewards = run.rewards[:step][:: 1 + step // 5000]
+    paid = np.quantile(rewards, [0.002, 0.998]) if step > 500 else rewards
+    thought = run.tables["Q"][some] if "Q" in run.tables else np.zeros(0)
+    means = thought[-1:] if step > 100 else np.zeros(0)
+    if run.truth:
+        means = run.truth.bandit.paid(run.truth.means[some])
+        paid = np.append(paid, paying_span(run.truth.true_arms(0), means))
+    if not paid.size:
+        return padded(float(thought.min()), float(thought.max())) if thought.size else (0.0, 1.0)
+    whole = float(paid.min()), float(paid.max())
+    if means.size and (close := around_means(whole, means)) != whole:
+        return roomy(close)
+    if "bonus" in run.tables:
+        bounds = thought + run.tables["bonus"][some]
         # The few longest whiskers, at the very start, may run off the top.
         thought = np.append(thought, np.quantile(bounds[bounds < 1e30], 0.97) if (bounds < 1e30).any() else [])
-    if paid.size:  # an estimate that starts at 0 must not flatten rewards near a million
-        thought = thought[np.abs(thought - paid.mean()) <= _FARTHEST * max(np.ptp(paid), 1)]
-    shown = np.append(paid, thought[np.isfinite(thought)])
-    low, high = (float(shown.min()), float(shown.max())) if shown.size else (0.0, 0.0)
-    return padded(low - 0.04 * (high - low), high + 0.04 * (high - low))
+    # An estimate that starts at 0 must not flatten rewards near a million.
+    near = np.abs(thought - paid.mean()) <= _FARTHEST * (np.ptp(paid) or abs(whole[0]) or 1)
+    shown = np.append(paid, thought[near])
+    return roomy((float(shown.min()), float(shown.max())))
 
 
-def decision_figure(trace: Trace, row: int, look: Look, span: tuple[float, float], hide_truth: bool) -> Figure:
+def decision_figure(exhibit: Exhibit, run: Run, row: int, look: Look, span: Span, *, keyed: bool) -> Figure:
     """What stays put from step to step, unless the bandit drifts."""
-    payouts = [trace.payouts[place] for place in trace.payout_places[row]]
-    marks = [] if hide_truth else violins(trace.bandit, payouts, trace.means[row], look, look.theme.muted)
-    key = ["— q*"] * (not hide_truth) + ["• reward"] + ["◆ Q"] * ("Q" in trace.tables) + [_KEYS[trace.agent.picture]]
-    rows = 2 + (trace.agent.picture in ("chances", "bounds")) + (not hide_truth)
-    return Figure(
-        "", "   ".join(filter(None, key)), arm_axis(trace.names, ""), Axis("Reward", span), marks, footer_rows=rows
-    )
+    marks = violins(run.truth.true_arms(row), look, look.theme.muted) if run.truth else []
+    key = [
+        "— q*" if run.truth else "",
+        "• reward",
+        "◆ Q" if "Q" in run.tables else "",
+        _KEYS.get(run.entry.agent.picture),
+    ]
+    caption = "   ".join(filter(None, key)) if keyed else ""
+    return Figure("", caption, arm_axis(exhibit.arm_names, ""), Axis("Reward", span), marks)
 
 
-def decision_overlay(
-    trace: Trace, row: int, look: Look, colour: str, span: tuple[float, float], hide_truth: bool
-) -> Overlay:
-    """The pull of this step, over the state that it was chosen from."""
-    step, after = int(trace.detailed[row]), trace.table(row)
-    moment = trace.moment(row) if row else None
-    before = moment.before if moment else after
-    places = np.arange(1.0, len(trace.names) + 1)
-    few, picture = len(places) <= MOST_VIOLINS, trace.agent.picture
-    marks: list[Mark] = []
+def decision_marks(run: Run, row: int, look: Look, span: Span) -> list[Mark]:
+    """The agent after a step, with that step's pull, and a faint trace of where the pulled arm stood before."""
+    step, table = int(run.detailed[row]), run.table(row)
+    colour, ink = look.agent_pen(run.entry.style).colour, look.theme.text
+    places = np.arange(1.0, len(table["N"]) + 1)
+    few = len(places) <= MOST_VIOLINS
+    dots = reward_dots(run.arms[:step], run.rewards[:step], ink)
+    edge = 0.02 * (span[1] - span[0])
+    dots = replace(
+        dots, y=np.clip(dots.y, span[0] + edge, span[1] - edge)
+    )  # one that is off the scale waits at its edge
+    marks = [*_what_it_chooses_by(run, table, places, colour, span, 1.0), dots]
+    if "Q" in table:
+        marks.append(Dots(places, table["Q"], colour, 10 if few else 3, "d" if few else "o"))
+    if not row:
+        return marks
+    record = run.record(row)
+    pulled, before = [record.arm], record.before
+    marks += [
+        highlight(record.arm, span, look),
+        Dots(dots.x[-1:], dots.y[-1:], ink, 15, "ring"),
+        Dots(dots.x[-1:], dots.y[-1:], ink, 6),
+    ]
+    if few:
+        marks += _what_it_chooses_by(
+            run, {name: values[pulled] for name, values in before.items()}, places[pulled], colour, span, 0.35
+        )
+    if "Q" in table:
+        marks.append(
+            Segments(
+                places[pulled], before["Q"][pulled], places[pulled], table["Q"][pulled], Pen(colour, 3, opacity=0.4)
+            )
+        )
+    if "draws" in record.workings:
+        drawn = np.where(
+            np.isinf(before.get("sd", 0)), np.nan, np.clip(record.workings["draws"], span[0] + edge, span[1] - edge)
+        )
+        marks.append(Dots(places + 0.22, drawn, ink, 8, "t1") if few else Dots(places, drawn, ink, 2))
+    return marks
+
+
+def _what_it_chooses_by(
+    run: Run, table: Columns, places: Floats, colour: str, span: Span, opacity: float
+) -> list[Mark]:
+    picture, few = run.entry.agent.picture, len(places) <= MOST_VIOLINS
     if picture == "bounds":
-        marks += _whiskers(places, before, colour, span[1], few)
-    elif picture == "chances":
-        marks += _chance_bars(places, before["π"], colour, span, few)
-    elif picture.endswith("beliefs") and few:
-        marks += _beliefs(trace, before, colour, span)
-    dots = reward_dots(trace.arms[:step], trace.rewards[:step], look.theme.text)
-    marks.append(dots)
-    if "Q" in after:
-        marks.append(Dots(places, after["Q"], colour, 10 if few else 3, "diamond" if few else "dot"))
-    if moment:
-        here = places[moment.arm : moment.arm + 1]
-        if "Q" in after:
-            marks.append(
-                Segments(here, before["Q"][[moment.arm]], here, after["Q"][[moment.arm]], Pen(colour, 3, opacity=0.5))
-            )
-        if "draws" in moment.facts:
-            drawn = np.where(np.isinf(before.get("sd", 0)), np.nan, np.clip(moment.facts["draws"], *span))
-            marks.append(
-                Dots(places + 0.22 * few, drawn, look.theme.text, 9 if few else 2, "triangle" if few else "dot")
-            )
-        reward = np.clip([moment.reward], *span)
-        marks += [Dots(dots.x[-1:], reward, look.theme.text, 15, "ring"), Dots(dots.x[-1:], reward, look.theme.text, 6)]
-    estimate = trace.agent.shown[0]
-    least = 2 if np.ptp(after["q*"]) < 0.2 and not hide_truth else None
-    footers = [Footer("q*", after["q*"], least=least)] * (not hide_truth) + [
-        Footer(estimate, after[estimate], least=least),
-        Footer("N", after["N"], 0),
-    ]
-    footers += [Footer("π %", 100 * before["π"], 0)] if picture == "chances" else []
-    footers += [Footer("bonus", before["bonus"])] if picture == "bounds" else []
-    return Overlay(marks, footers, moment.arm if moment else None)
-
-
-def _whiskers(places: Floats, table: Columns, colour: str, ceiling: float, few: bool) -> list[Mark]:
-    endless = table["Q"] + table["bonus"] > ceiling
-    tops = np.minimum(table["Q"] + table["bonus"], ceiling)
-    if not few:
-        return [Segments(places, table["Q"], places, tops, Pen(colour, 1, opacity=min(0.25, 100 / len(places))))]
-    at, top = places[~endless], tops[~endless]
-    return [
-        Segments(at, table["Q"][~endless], at, top, Pen(colour, 2)),
-        Segments(at - 0.2, top, at + 0.2, top, Pen(colour, 2.4)),
-        Segments(places[endless], table["Q"][endless], places[endless], tops[endless], Pen(colour, 1.4, (2, 2))),
-    ]
-
-
-def _chance_bars(places: Floats, chances: Floats, colour: str, span: tuple[float, float], few: bool) -> list[Mark]:
-    """A chance of 1 is the full height of the picture."""
-    floor, tops = span[0], span[0] + chances * (span[1] - span[0])
-    if not few:
-        return [Segments(places, np.full(len(places), floor), places, tops, Pen(colour))]
-    return [
-        Area(np.repeat([at - 0.3, at + 0.3], 2), np.array([floor, top, top, floor]), colour, 0.35)
-        for at, top in zip(places, tops, strict=True)
-    ]
-
-
-def _beliefs(trace: Trace, table: Columns, colour: str, span: tuple[float, float]) -> list[Mark]:
+        return _whiskers(places, table, Pen(colour, 2, opacity=opacity), span[1])
+    if picture == "chances":  # a chance of 1 is the full height of the picture
+        floor = np.full(len(places), span[0])
+        return [
+            Bars(places - 0.3, places + 0.3, floor, floor + table["π"] * (span[1] - span[0]), [colour], 0.35 * opacity)
+        ]
+    if picture == "estimates" or not few:
+        return []
     spread = np.linspace(-3, 3, 25)[:, None]
-    if isinstance(trace.agent, Ranged):
-        a, b = table["a"], table["b"]
-        share = np.clip(a / (a + b) + spread * np.sqrt(a * b / (a + b + 1)) / (a + b), 1e-3, 1 - 1e-3)
+    if picture == "beta beliefs":
+        a, b, (low, high) = table["a"], table["b"], run.reward_range
+        share = np.clip(a / (a + b) + spread * np.sqrt(a * b / (a + b + 1)) / (a + b), 1e-4, 1 - 1e-4)
         log_density = (a - 1) * np.log(share) + (b - 1) * np.log1p(-share)
-        low, high = trace.agent.range or trace.bandit.pay_range()
         levels, widths = low + (high - low) * share, np.exp(log_density - log_density.max(axis=0))
-        known = np.ones(len(a), dtype=bool)
     else:
-        known = np.isfinite(table["sd"])
-        levels = table["belief"] + spread * np.where(known, table["sd"], 0)
+        levels = table["belief"] + spread * np.where(np.isfinite(table["sd"]), table["sd"], np.nan)
         widths = np.broadcast_to(np.exp(-0.5 * spread**2), levels.shape)
+    shapes = [
+        (place, levels[:, at], 0.33 * widths[:, at]) for at, place in enumerate(places) if np.isfinite(levels[0, at])
+    ]
+    return [mirrored(shapes, colour, 0.22 if opacity == 1 else 0, Pen(colour, opacity=opacity))]
+
+
+def _whiskers(places: Floats, table: Columns, pen: Pen, ceiling: float) -> list[Mark]:
+    estimates, bounds = table["Q"], table["Q"] + table["bonus"]
+    tops, within = np.minimum(bounds, ceiling), np.where(bounds <= ceiling, bounds, np.nan)
+    if len(places) > MOST_VIOLINS:
+        return [Segments(places, estimates, places, tops, Pen(pen.colour, 1, opacity=min(0.25, 100 / len(places))))]
     return [
-        Area(arm + 1 + 0.33 * np.append(-widths[:, arm], widths[::-1, arm]),
-             np.append(levels[:, arm], levels[::-1, arm]), colour, 0.22, Pen(colour, 1.0))
-        for arm in np.flatnonzero(known)
-    ]  # fmt: skip
+        Segments(places, estimates, places, within, pen),
+        Segments(places - 0.2, within, places + 0.2, within, replace(pen, width=2.4)),
+        Segments(
+            places, estimates, places, np.where(bounds > ceiling, tops, np.nan), replace(pen, width=1.4, dash=DOTTED)
+        ),
+    ]
 
 
-def history_figure(experiment: Experiment, trace: Trace, look: Look, reward_span: tuple[float, float]) -> Figure:
-    hide_truth, estimate = experiment.view.hide_truth, trace.agent.shown[0]
-    last = trace.row_at(trace.ready)
-    spaced = np.searchsorted(trace.detailed, np.linspace(0, trace.detailed[last], _MOST_POINTS))
-    rows = np.union1d(np.arange(min(last, _MOST_POINTS // 2) + 1), np.minimum(spaced, last))
-    with_truth = estimate == "Q" and not hide_truth
-    merit, best = trace.tables["N"][last].copy(), int(trace.means[last].argmax())
-    merit[best] = np.inf if with_truth else merit[best]
+def history_figure(exhibit: Exhibit, run: Run, look: Look, reward_span: Span) -> Figure:
+    estimate, names = run.entry.agent.shown[0], exhibit.arm_names
+    rows = run.row_at(run.ready) + 1
+    steps, truth = run.detailed[:rows], run.truth if estimate == "Q" else None
+    merit, best = run.tables["N"][rows - 1].copy(), int(truth.means[rows - 1].argmax()) if truth else None
+    if best is not None:
+        merit[best] = np.inf
     # Where there is no room for every label, the first lines keep theirs.
     arms = sorted(leading_arms(merit).tolist(), key=lambda arm: -merit[arm])
     width = (1.8 if len(arms) < 6 else 1.4) * (1.25 if look.presenting else 1)
-    steady = rows if trace.bandit.drift else rows[[0, -1]]
+
+    def curve(values: Floats, pen: Pen, label: str, end: str) -> Curve:
+        return Curve(rows, lambda: values, pen, label, end, steps=steps)
+
     estimates, truths = [], []
     for arm in arms:
-        pen, name = Pen(look.arm_colour(arm), width), trace.names[arm]
-        values = trace.tables[estimate][rows, arm]
-        estimates.append(Line(trace.detailed[rows].astype(float), values, pen, f"{estimate}({name})", name))
-        truth, dotted = trace.bandit.paid(trace.means[steady, arm]), replace(pen, width=0.7 * width, dash=(2, 2.5))
-        end = "" if len(arms) <= 5 else f"q* {name}" + " ★" * (arm == best)
-        truths.append(Line(trace.detailed[steady].astype(float), truth, dotted, f"q*({name})" * (len(arms) < 7), end))
-    marks = [*truths[:1], *estimates, *truths[1:]] if with_truth else estimates
-    key = [f"Solid: {estimate}"] + ["dotted: q*"] * with_truth + ["tick: explored"]
-    key += [f"{len(arms)} leading arms"] * (len(arms) < len(trace.names))
-    strip = Strip(trace.arms[: trace.ready], trace.names, trace.detailed[: last + 1][trace.explored[: last + 1]])
+        pen, name = Pen(look.arm_colour(arm), width), names[arm]
+        estimates.append(curve(run.tables[estimate][:rows, arm], pen, f"{estimate}({name})", name))
+        if truth:
+            end = "" if len(arms) <= 5 else f"q* {name} ★" if arm == best else f"q* {name}"
+            dotted = replace(pen, width=0.7 * width, dash=DOTTED)
+            truths.append(
+                curve(truth.bandit.paid(truth.means[:rows, arm]), dotted, f"q*({name})" if len(arms) < 7 else "", end)
+            )
+    curves = [*truths[:1], *estimates, *truths[1:]]
+    key = [
+        f"Solid: {estimate}",
+        "dotted: q*" if truth else "",
+        "tick: explored",
+        f"{len(arms)} leading arms" if len(arms) < len(names) else "",
+    ]
     y = Axis("H")
     if estimate == "Q":
-        values = np.concatenate([line.y for line in marks])
+        values = np.concatenate([each.values() for each in curves])
         values = values[(reward_span[0] <= values) & (values <= reward_span[1])]
-        y = Axis("Value", reward_span if hide_truth or not values.size else padded(values.min(), values.max()))
-    x, changes = time_axis(experiment), change_points(experiment)
-    return Figure("", ", ".join(key), x, y, marks, True, changes, strip, always_labelled=True)
+        y = Axis("Value", padded(values.min(), values.max()) if run.truth and values.size else reward_span, locked=True)
+    strip, x = Strip(run.arms, names, run.explored_steps), time_axis(exhibit, may_be_log=False)
+    return Figure(
+        "", ", ".join(filter(None, key)), x, y, curves, True, exhibit.change_points, strip, always_labelled=True
+    )

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from banditgui.theme.look import Pen
 from core.arrays import Floats, Ints
-from core.text import show_fixed
+
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,29 +16,43 @@ class Line:
     pen: Pen
     label: str = ""  # in the read-out under the cursor
     end: str = ""  # at the end of the line
-    margin: Floats | None = None  # of a band on each side
     exact: Callable[[float], tuple[float, float] | None] | None = None  # the value and margin at an x
+    level: Callable[[float], float] | None = None  # for its end label, when it has got as far as an x
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A line with a value at steps 1 to `count`, asked only for those that are drawn (as indices from 0)."""
+    """A value at each of many steps. It becomes a Line once it is known how many pixels there are."""
 
     count: int
-    values: Callable[[Ints], Floats]
+    values: Callable[[], Floats]  # not worked out until it is drawn
     pen: Pen
     label: str = ""
     end: str = ""
-    margins: Callable[[Ints], Floats] | None = None
+    margins: Callable[[Ints], Floats] | None = None  # of the 95% interval, at some indices
+    steps: Ints | None = None  # if they are not 1 to `count`
+    noise_lasts: int = 0  # for how many steps a value's noise lasts; 0 for a curve with none to average away
 
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """One outline, or several with NaN between them."""
+
     x: Floats
     y: Floats
     colour: str
     opacity: float = 1.0
     outline: Pen | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    x0: Floats
+    x1: Floats
+    y0: Floats
+    y1: Floats
+    colours: Sequence[str]  # one for all, or one each
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +70,7 @@ class Dots:
     y: Floats
     colour: str
     size: float = 5.0
-    shape: str = "dot"  # or "ring", "diamond", "square", "triangle", "star"
+    shape: str = "o"  # one of MARKERS, or "ring"
     opacity: float = 1.0
 
 
@@ -65,29 +80,30 @@ class Note:
     y: float
     text: str
     colour: str
-    side: str  # "left" or "right"
+    side: str = "on"  # of the point: or "left", "right", "above"
 
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """A band under a plot over time, that shows the arm pulled at each step."""
+    """A band along the foot of a plot over time, that shows the arm pulled at each step."""
 
     arms: Ints
     names: Sequence[str]
     marked_steps: Ints
 
 
-Mark = Line | Area | Segments | Dots | Note
+Mark = Line | Area | Bars | Segments | Dots | Note
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
     label: str = ""
-    span: tuple[float, float] | None = None  # None fits the marks
+    span: Span | None = None  # None fits the marks
+    locked: bool = False  # the span holds even when zoomed in
+    reach: Sequence[float] = ()  # values that a fitted span has room for
     log: bool = False
     percent: bool = False
     whole: bool = False  # ticks at whole numbers only
-    zero: bool = False  # a fitted span reaches 0
     names: Sequence[str] | None = None  # of the places 1, 2, ...
 
 
@@ -101,31 +117,12 @@ class Figure:
     timed: bool = False  # x is the step, and nothing past the playhead is drawn
     changes: Sequence[int] = ()  # steps after which the bandit changes
     strip: Strip | None = None
-    footer_rows: int = 0
-    always_labelled: bool = False  # lines have their end labels even outside a presentation
-    end_values: bool = False  # end labels give the value too
+    calm: bool = False  # its curves are averaged until single runs can be followed
+    always_labelled: bool = False  # its lines have their end labels however small it is
     hint: str = ""  # follows the caption on screen, but not in exports
     message: str = ""  # in place of a plot
 
-
-@dataclass(frozen=True, eq=False)
-class Footer:
-    """A row of numbers under the places of the x axis."""
-
-    label: str
-    values: Floats
-    decimals: int = 2  # fewer are used where they do not fit
-    least: int | None = None  # the fewest that still say something
-
-    def cell(self, place: int, decimals: int) -> str:
-        value = float(self.values[place])
-        return show_fixed(value, decimals) if value else "0"
-
-
-@dataclass(frozen=True, eq=False)
-class Overlay:
-    """What changes at every step, over a Figure that does not."""
-
-    marks: Sequence[Mark] = ()
-    footers: Sequence[Footer] = ()
-    highlight: int | None = None  # a place of the x axis, from 0
+    @property
+    def cells(self) -> int:
+        """Roughly the work of drawing it."""
+        return sum(mark.count for mark in self.marks if isinstance(mark, Curve))

@@ -1,71 +1,67 @@
-"""The Compare view: curves over many runs, above a card for each agent."""
+"""The Compare view: curves over many runs, above a histogram and a table of all the agents."""
 
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu, QSplitter
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSplitter
 
-from banditgui.figures.averages import BOUND_DASH, DOTTED, Compared, lower_bound
+from banditgui.figures.averages import BEST_POSSIBLE, LAI_ROBBINS
 from banditgui.figures.catalogue import compare_figure
-from banditgui.figures.one_agent import regret_bins
-from banditgui.pages.agent_card import AgentCard
+from banditgui.figures.figure import Curve, Figure, Span
+from banditgui.figures.one_agent import runs_near
+from banditgui.pages.board import Board
 from banditgui.pages.page import Page
+from banditgui.pages.plot_options import PlotsMenu, QuantityChooser
 from banditgui.state.session import Session
+from banditgui.state.simulations import Need, Needs
 from banditgui.theme.look import Pen
-from banditgui.widgets.arm_table import BEST, FAVOURITE
-from banditgui.widgets.basic import Button, Combo, column, holder, keep_count, label, row, scrolling
+from banditgui.widgets.basic import Button, Combo, column, holder, label, row
 from banditgui.widgets.fields import NumberField
+from banditgui.widgets.left_out import LeftOut
 from banditgui.widgets.painted import Legend
 from banditgui.widgets.plot_card import PlotCard
 from core.spec.settings import Choice
-from core.spec.view import PLOTS, View
+from core.spec.view import View
 
-_OPTIONS = ("reward", "regret", "log_time", "log_regret", "single_runs", "ceiling", "lower_bound", "gaps")
-_PLOTS_IN_A_ROW = 4
-_MOST_END_LABELS = 6
-
-
-def compared(session: Session) -> Compared:
-    entries = session.playable
-    return Compared(
-        session.experiment,
-        session.look,
-        [(entry, outcome) for entry in entries if (outcome := session.averages.get(entry.agent))],
-        [(entry, outcome) for entry in entries if (outcome := session.faded(entry))],
-        session.ghosts,
-        [(entry, trace) for entry in entries for trace in session.single_runs.get(entry.agent) or ()],
-    )
+_PLOTS_IN_A_ROW = 3
+_LOCKABLE = ("reward", "optimal", "regret", "means", "quantity")
 
 
 def open_run_near(session: Session, regret: float) -> None:
     """Opens a run from the histogram's bar at this regret. Each further click on it opens the next."""
-    outcome = session.averages.get(session.chosen.agent) if session.chosen else None
-    if outcome is None or outcome.ready < outcome.steps:
-        return
-    regrets = outcome.scores["regret"]
-    counts, edges = regret_bins(regrets)
-    filled = np.flatnonzero(counts)
-    bar = filled[np.abs((edges[filled] + edges[filled + 1]) / 2 - regret).argmin()]
-    runs = np.flatnonzero(np.minimum(np.searchsorted(edges, regrets, side="right") - 1, len(counts) - 1) == bar) + 1
-    session.document.set_view(tab="run", run=int(runs[np.searchsorted(runs, session.run, side="right") % len(runs)]))
+    exhibit = session.exhibit
+    if (averages := exhibit.averages_of(exhibit.chosen)) and averages.whole and averages.has("regret"):
+        runs = runs_near(averages, regret)
+        session.document.set_view(
+            tab="run", run=int(runs[np.searchsorted(runs, exhibit.run, side="right") % len(runs)])
+        )
+
+
+def _shows_one_run(view: View) -> bool:
+    return view.tables == "run" or ("quantity" in view.plots and view.quantity_of == "run")
 
 
 class ComparePage(Page):
+    @staticmethod
+    def needs(view: View) -> Needs:
+        replays = Need.REPLAYS if _shows_one_run(view) else Need.NOTHING
+        return Needs(Need.AVERAGES | Need.GHOSTS | replays | (Need.SINGLE_RUNS if view.single_runs else Need.NOTHING))
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.cards: list[AgentCard] = []
         self.plot_cards: dict[str, PlotCard] = {}
-        self.legend = Legend(session)
+        self.legend, self.left_out, self.board = Legend(session), LeftOut(session), Board(session, self.toggle_fill)
         self.pin_button = Button(
             "Pin", session.toggle_pin, tip="Keep these curves as faint ghosts, to compare after a change (G)"
         )
         self.pin_button.setCheckable(True)
-        self.options_button = Button("Plots…", tip="Which plots to show, and how")
-        self.options_menu = QMenu(self)
-        self.options_menu.aboutToShow.connect(self._fill_options)
+        self.options_button, self.options_menu = (
+            Button("Plots…", tip="Which plots to show, and how"),
+            PlotsMenu(session, self),
+        )
         self.options_button.drop_down(self.options_menu)
         tables = dict(View().form())["tables"]
         assert isinstance(tables, Choice)
@@ -73,51 +69,84 @@ class ComparePage(Page):
         self.run_field = NumberField(
             session, "Run", partial(session.set, "view.run"), whole=True, digits=4, tip="Which run"
         )
+        self.quantity_chooser: QuantityChooser | None = None
         self._tools = holder(
             row(label("Tables", "muted"), self.tables_combo, self.run_field, self.pin_button, self.options_button)
         )
         self._head = holder(row((self.legend, 1), self._tools))
         self._plot_rows = (row(), row())
         self._plots = holder(column(*self._plot_rows))
-        self._card_row = row()
-        self._cards = scrolling(self._card_row, sideways=True)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
         self.splitter.addWidget(self._plots)
-        self.splitter.addWidget(self._cards)
-        self._shares: tuple[int, int] | None = None
-        self.setLayout(column(self._head, (self.splitter, 1), spacing=4))
+        self.splitter.addWidget(self.board)
+        self._board_height = 0
+        self._setup: object = None  # what its plots would have to share with another stage's, to share its axes
+        self._spans: dict[str, Span] = {}
+        self._arms_at: object = None
+        self.setLayout(column(self._head, self.left_out, (self.splitter, 1), spacing=4))
+        session.document.opened.connect(self._carry_spans_on)
+        self._file = session.document.files_opened
 
     def plots(self) -> list[PlotCard]:
-        return list(self.plot_cards.values())
+        return [*self.plot_cards.values(), *([self.board.histogram] if self._has_board else [])]
+
+    @property
+    def _has_board(self) -> bool:
+        return self.session.exhibit.view.tables != "none" and bool(self.session.exhibit.entries)
 
     def rebuild(self) -> None:
-        session, view = self.session, self.session.view
-        names = list(dict.fromkeys(view.plots))
-        if view.hide_truth:
-            names = [name for name in names if name in ("reward", "shares")] or ["reward"]
-        self._arrange_plots(names)
-        now = compared(session)
-        for name, plot in self.plot_cards.items():
-            plot.set_figure(compare_figure(name, now, session.chosen, session.course.value))
-        entries = session.shown if view.tables != "none" else []
-        keep_count(self.cards, len(entries), self._card_row, lambda: AgentCard(session))
-        arm_names = session.experiment.bandit.arm_names
-        for card, entry in zip(self.cards, entries, strict=True):
-            card.show_agent(entry, arm_names)
-        self._cards.setVisible(bool(entries))
-        self._plots.setVisible(bool(names))
-        shares = (7400, 2600) if len(names) > _PLOTS_IN_A_ROW else (4400, 5600) if len(arm_names) > 5 else (5400, 4600)
-        if shares != self._shares:
-            self._shares = shares
-            self.splitter.setSizes(shares)
-        self._show_tools(names)
+        session, exhibit = self.session, self.session.exhibit
+        self._arrange_plots(list(dict.fromkeys(exhibit.view.plots)))
+        forms = exhibit.view.reward, exhibit.view.regret, exhibit.view.log_regret, exhibit.view.quantity
+        setup = (exhibit.bandit, [entry.agent.behaviour() for entry in exhibit.entries], exhibit.steps, forms)
+        if setup != self._setup:
+            self._setup, self._spans = setup, {}
+        self._arms_at = None
+        for name, card in self.plot_cards.items():
+            figure = compare_figure(name, exhibit, session.look, session.playhead.step)
+            card.set_figure(replace(figure, y=replace(figure.y, reach=(*figure.y.reach, *self._spans.get(name, ())))))
+        if self.quantity_chooser:
+            self.quantity_chooser.refresh()
+            self.quantity_chooser.setVisible(not session.look.presenting)
+        self.left_out.refresh()
+        self.board.setVisible(self._has_board)
+        self.board.take_new_results()
+        self._plots.setVisible(bool(self.plot_cards))
+        self._share_height()
+        self._show_tools()
 
     def show_step(self) -> None:
-        step = self.session.playhead.step
-        for plot in self.plot_cards.values():
-            plot.chart.set_head(step)
-        for card in self.cards:
-            card.show_step(step)
+        exhibit, step = self.session.exhibit, self.session.playhead.step
+        for card in self.plot_cards.values():
+            card.chart.set_head(step)
+        if "arms" in self.plot_cards and exhibit.history and self._arms_at != (at := exhibit.history.at(step).step):
+            self._arms_at = at
+            self.plot_cards["arms"].set_figure(compare_figure("arms", exhibit, self.session.look, step))
+        if self._has_board:
+            self.board.show_step(step)
+
+    def _carry_spans_on(self) -> None:
+        """Stages that differ only in their runs or their seed keep one scale, so that they can be compared."""
+        document = self.session.document
+        drawn = {
+            name: card.chart.drawing
+            for name, card in self.plot_cards.items()
+            if name in _LOCKABLE and not card.chart.zoom
+        }
+        same_lesson, self._file = document.files_opened == self._file, document.files_opened
+        # A little inside each span, since room is left around whatever an axis must reach.
+        self._spans = {
+            name: (low + 0.02 * (high - low) if low else 0, high - 0.02 * (high - low))
+            for name, each in drawn.items()
+            if same_lesson and each.lines and not each.figure.y.log
+            for low, high in [each.y]
+        }
+
+    def _toggle_lock(self, name: str) -> None:
+        ranges = dict(self.session.view.y_ranges)
+        if ranges.pop(name, None) is None:
+            ranges[name] = [float(f"{end:.15g}") for end in self.plot_cards[name].chart.drawing.y]
+        self.session.document.set_view(y_ranges=ranges, all_stages=True)
 
     def _arrange_plots(self, names: list[str]) -> None:
         if names == list(self.plot_cards):
@@ -128,63 +157,68 @@ class ComparePage(Page):
         for card in spare.values():
             card.hide()
             card.deleteLater()
-        first_row = len(names) if len(names) <= _PLOTS_IN_A_ROW else (len(names) + 1) // 2
+        if "quantity" in spare:
+            self.quantity_chooser = None
+        in_one_row = len(names) <= _PLOTS_IN_A_ROW or (len(names) == 4 and self._has_board)
+        first_row = len(names) if in_one_row else (len(names) + 1) // 2
         for each in self._plot_rows:
             while each.takeAt(0):
                 pass
-        for place, card in enumerate(self.plot_cards.values()):
-            self._plot_rows[place >= first_row].addWidget(card, 1)
+        for place, (name, card) in enumerate(self.plot_cards.items()):
+            self._plot_rows[0 if place < first_row else 1].addWidget(
+                card, 3 if name == "quantity" and len(names) > 2 else 2
+            )
 
     def _new_plot(self, name: str) -> PlotCard:
         card = PlotCard(self.session, self.toggle_fill)
+        card.chart.laid_out.connect(self._show_legend_if_needed)
+        if name in _LOCKABLE:
+            card.offer_lock(partial(self._toggle_lock, name))
         if name == "final-regret":
             card.chart.clicked.connect(lambda regret, _: open_run_near(self.session, regret))
+        if name == "quantity" and isinstance(layout := card.layout(), QBoxLayout):
+            self.quantity_chooser = QuantityChooser(self.session)
+            layout.setStretch(0, 1)
+            layout.addWidget(self.quantity_chooser)
         return card
 
-    def _show_tools(self, names: list[str]) -> None:
-        session, look = self.session, self.session.look
-        items: list[tuple[Pen | None, str]] = [(look.agent_pen(entry.style), entry.short) for entry in session.playable]
-        if "reward" in names and items and not session.view.hide_truth:
-            items.append((Pen(look.theme.muted, dash=DOTTED), "best possible"))
-        if "regret" in names and lower_bound(session.experiment) is not None:
-            items.append((Pen(look.theme.text, dash=BOUND_DASH), "Lai–Robbins"))
-        items += [
-            (replace(look.agent_pen(entry.style), opacity=0.3), f"{entry.short}, pinned") for entry, _ in session.ghosts
-        ]
-        if self.cards:
-            items.append((None, f"{BEST} best arm   " * (not session.view.hide_truth) + f"{FAVOURITE} most pulled"))
-        self.legend.set_items(items)
-        # In a presentation the lines are labelled at their ends, until there are too many for that.
-        self._head.setVisible(not look.presenting or len(session.playable) > _MOST_END_LABELS or bool(session.ghosts))
+    def _share_height(self) -> None:
+        whole = self.height() - self._head.sizeHint().height()
+        height = self.board.wanted_height(round(whole * (0.35 if self._plot_rows[1].count() else 0.53)))
+        height = max(height, round(whole * (0.3 if self._plot_rows[1].count() else 0.4)))
+        if height != self._board_height:
+            self._board_height = height
+            self.splitter.setSizes([max(1, whole - height), height])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _figures(self) -> list[Figure]:
+        return [card.chart.figure for card in self.plot_cards.values()]
+
+    def _show_tools(self) -> None:
+        session, exhibit, look = self.session, self.session.exhibit, self.session.look
+        items: dict[str, Pen | None] = {entry.short: look.agent_pen(entry.style) for entry in exhibit.entries}
+        curves = [mark for figure in self._figures() for mark in figure.marks if isinstance(mark, Curve)]
+        items |= {
+            each.label: each.pen
+            for each in curves
+            if each.label in (BEST_POSSIBLE, LAI_ROBBINS, "q*") or each.end.startswith("run ")
+        }
+        if exhibit.ghosts:
+            items["pinned"] = Pen(look.theme.muted, 2, opacity=0.4)
+        self.legend.set_items([(pen, text) for text, pen in items.items()])
         self._tools.setVisible(not look.presenting)
-        self.pin_button.setChecked(bool(session.ghosts))
-        self.pin_button.setText("Unpin" if session.ghosts else "Pin")
-        self.tables_combo.show_value("run" if session.tables_show_one_run else session.view.tables)
-        self.run_field.setVisible(session.tables_show_one_run and session.experiment.runs > 1)
-        self.run_field.show_value(session.run)
+        self._show_legend_if_needed()
+        self.pin_button.setChecked(bool(session.view.pinned))
+        self.pin_button.setText("Unpin" if session.view.pinned else "Pin")
+        self.tables_combo.show_value(exhibit.view.tables)
+        self.run_field.setVisible(_shows_one_run(exhibit.view) and exhibit.runs > 1)
+        self.run_field.show_value(exhibit.run)
 
-    def _fill_options(self) -> None:
-        menu, view = self.options_menu, self.session.view
-        menu.clear()
-        for group in menu.findChildren(QActionGroup):
-            group.deleteLater()
-
-        def add(text: str, checked: bool, key: str, value: object, group: QActionGroup | None = None) -> None:
-            action = menu.addAction(text, partial(self.session.set, f"view.{key}", value))
-            action.setCheckable(True)
-            action.setChecked(checked)
-            action.setActionGroup(group) if group else None
-
-        for name, title in PLOTS.items():
-            add(title, name in view.plots, "plots", [each for each in PLOTS if (each in view.plots) != (each == name)])
-        settings = dict(view.form())
-        for key in _OPTIONS:
-            setting, value = settings[key], getattr(view, key)
-            if key in ("reward", "regret", "log_time", "gaps"):
-                menu.addSeparator()
-            if isinstance(setting, Choice):
-                group = QActionGroup(menu)
-                for option, title in setting.options.items():
-                    add(f"{setting.label}: {title[0].lower()}{title[1:]}", option == value, key, option, group)
-            else:
-                add(setting.label, value, key, not value)
+    def _show_legend_if_needed(self) -> None:
+        """In a presentation the lines are labelled at their ends, wherever there is room for that."""
+        charts = [card.chart for card in self.plot_cards.values() if card.chart.figure.timed and not card.isHidden()]
+        unnamed = any(not chart.labelled for chart in charts) or bool(self.session.view.pinned)
+        if not self.filling:
+            self._head.setVisible(not self.session.look.presenting or unnamed)

@@ -1,10 +1,11 @@
 """The One run view: each decision of one run, with its reasons."""
 
+import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout
 
 from banditgui.charts.chart import Chart
 from banditgui.figures.averages import NO_AGENTS
@@ -12,16 +13,27 @@ from banditgui.figures.decision import reward_span
 from banditgui.figures.one_agent import final_regret_figure
 from banditgui.pages.compare import open_run_near
 from banditgui.pages.page import Page
-from banditgui.pages.run_card import RunCard
+from banditgui.pages.run_card import RunCard, step_in_words
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
-from banditgui.widgets.basic import STRETCH, Button, Combo, check_box, column, holder, keep_count, label, row, scrolling
+from banditgui.state.simulations import Need, Needs
+from banditgui.widgets.basic import STRETCH, Button, Combo, check_box, column, discard, holder, label, row
 from banditgui.widgets.fields import NumberField
+from banditgui.widgets.left_out import LeftOut
+from banditgui.widgets.painted import Paragraph
 from banditgui.widgets.plot_card import PlotCard
+from core.spec.view import View
 
-_HEIGHT_FOR_ALL = 570  # any less, and the history and the histogram together would crush the picture of the arms
+_CARD_WIDTH = 245  # the least for a card with its table and history
+_MOST_CARDS = 16
+_HEIGHT_FOR_ALL = 680  # any less, and the history and the histogram together would crush the picture of the arms
 
 
 class OneRunPage(Page):
+    @staticmethod
+    def needs(view: View) -> Needs:
+        return Needs(Need.AVERAGES | Need.REPLAYS, paced_by=Need.REPLAYS)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cards: list[RunCard] = []
@@ -39,10 +51,8 @@ class OneRunPage(Page):
         self.side_box = check_box(
             "Side by side", partial(session.set, "view.side_by_side"), "Show every agent, or only this one"
         )
-        self.histogram_box = check_box(
-            "Histogram", partial(session.set, "view.histogram"), "Show the final regret of all runs"
-        )
-        self.history_box = check_box("History", self._tick_history, "Show the estimates over time")
+        self.histogram_box = check_box("Histogram", self._tick_histogram, "Show the final regret of all runs")
+        self.history_box = check_box("History", partial(session.set, "view.history"), "Show the estimates over time")
         self.histogram = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False))
         self.histogram.chart.clicked.connect(lambda regret, _: open_run_near(session, regret))
         self._runs = holder(row(label("Run"), self.run_field, self.run_count, *self.rank_buttons.values(), STRETCH))
@@ -53,121 +63,148 @@ class OneRunPage(Page):
             STRETCH,
         )
         self._head = holder(row(self._controls, (self.histogram, 1)))
-        self._card_row = row()
-        self._empty = label(NO_AGENTS, "muted")
-        self._area = scrolling(self._card_row, sideways=True)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(6)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._across, self._arranged_for = 0, (False, False)
+        self._empty, self.left_out, self.explanation = label(NO_AGENTS, "muted"), LeftOut(session), Paragraph(session)
         self._span: tuple[float, float] | None = None
-        self._in_view: int | None = None
-        self._scroll_later = QTimer(self, singleShot=True, interval=20)  # once the cards are laid out
-        self._scroll_later.timeout.connect(self._scroll_to_chosen)
-        self.setLayout(column(self._head, self._empty, (self._area, 1)))
+        self.setLayout(column(self._head, self.left_out, self._empty, (holder(self._grid), 1), self.explanation))
         session.playhead.toggled.connect(self._show_step_if_shown)
 
     def plots(self) -> list[PlotCard]:
-        own = [plot for card in self.cards for plot in (card.picture, card.history)[: 1 + self._shows_history]]
-        return own + [self.histogram] * self._shows_histogram
+        own = [
+            plot
+            for card in self.cards
+            for plot in ([card.picture, card.history] if self._shows_history else [card.picture])
+        ]
+        return [*own, self.histogram] if self._shows_histogram else own
 
     @property
-    def _shows_histogram(self) -> bool:
-        session, view = self.session, self.session.view
-        plays = session.chosen and not session.problem(session.chosen)
-        return bool(view.histogram and not view.hide_truth and session.experiment.runs > 1 and plays)
+    def _entries(self) -> list[Entry]:
+        """Those that have a card: all of them, or the chosen one and its neighbours."""
+        exhibit = self.session.exhibit
+        most = _MOST_CARDS if exhibit.view.side_by_side else 1
+        first = exhibit.entries.index(exhibit.chosen) // most * most if exhibit.chosen else 0
+        return exhibit.entries[first : first + most]
 
     @property
-    def _too_low_for_all(self) -> bool:
-        return self._shows_histogram and self.height() < self.session.look.px(_HEIGHT_FOR_ALL)
+    def _compact(self) -> bool:
+        """With too many agents for whole cards, each has only its picture, so that all stay in view."""
+        return len(self._entries) > max(2, self.width() // self.session.look.px(_CARD_WIDTH))
+
+    @property
+    def _too_low_for_both(self) -> bool:
+        return self.height() < self.session.look.px(_HEIGHT_FOR_ALL)
 
     @property
     def _shows_history(self) -> bool:
-        return self.session.view.history and not self._too_low_for_all
+        return self.session.view.history and not self._compact
 
-    def _tick_history(self, ticked: bool) -> None:
-        if ticked and self._too_low_for_all:
-            self.session.set("view.histogram", False)
-        self.session.set("view.history", ticked)
+    @property
+    def _shows_histogram(self) -> bool:
+        exhibit, crowded = self.session.exhibit, self._compact or (self._shows_history and self._too_low_for_both)
+        return bool(exhibit.view.histogram and exhibit.runs > 1 and exhibit.chosen and not crowded)
+
+    def _tick_histogram(self, ticked: bool) -> None:
+        if ticked and self._too_low_for_both:
+            self.session.set("view.history", False)
+        self.session.set("view.histogram", ticked)
 
     def open_ranked(self, share: float) -> None:
-        chosen = self.session.chosen
-        if chosen and (outcome := self.session.averages.get(chosen.agent)):
-            order = np.argsort(outcome.scores["regret"], kind="stable")
-            self.session.set("view.run", int(order[round(share * (len(order) - 1))]) + 1)
+        exhibit = self.session.exhibit
+        if averages := exhibit.averages_of(exhibit.chosen):
+            regrets = averages.scores.per_run["regret"]
+            rank = round(share * (len(regrets) - 1))
+            regret = np.partition(regrets, rank)[rank]
+            run = np.flatnonzero(regrets == regret)[rank - np.count_nonzero(regrets < regret)]
+            self.session.set("view.run", int(run) + 1)
 
     def rebuild(self) -> None:
-        session, view, chosen = self.session, self.session.view, self.session.chosen
-        entries = session.shown if view.side_by_side or chosen is None else [chosen]
-        if len(entries) != len(self.cards):
-            self.unfill()
-        keep_count(self.cards, len(entries), self._card_row, lambda: RunCard(session, self.toggle_fill))
+        session, exhibit, entries, compact = self.session, self.session.exhibit, self._entries, self._compact
+        self._arranged_for = (compact, self._shows_histogram)
+        self._arrange_cards(len(entries), compact)
         for card, entry in zip(self.cards, entries, strict=True):
-            card.show_agent(entry, self._shows_history)
-        self._fit_cards()
-        self._span = None if view.hide_truth else self._reward_span(None)
-        if chosen and chosen.place != self._in_view:
-            self._in_view = chosen.place
-            self._scroll_later.start()
+            card.show_agent(entry, with_history=self._shows_history, compact=compact)
+        self._span = self._reward_span(0) if exhibit.bandit else None
         self._empty.setVisible(not entries)
-        runs = session.experiment.runs
-        self._runs.setVisible(runs > 1)
-        self.run_field.show_value(session.run)
-        self.run_count.setText(f"of {runs:,}")
-        self.agent_combo.offer({entry.place + 1: entry.short for entry in session.shown})
-        self.agent_combo.show_value(chosen.place + 1 if chosen else None)
-        self.side_box.setChecked(view.side_by_side)
-        self.history_box.setChecked(self._shows_history)
-        self.histogram_box.setChecked(view.histogram)
-        self.histogram_box.setVisible(runs > 1 and not view.hide_truth)
-        for control in (self.agent_combo, self.side_box):
-            control.setVisible(len(session.shown) > 1)
-        outcome = session.averages.get(chosen.agent) if chosen else None
-        for button in self.rank_buttons.values():
-            button.setVisible(not view.hide_truth)
-            button.setEnabled(bool(outcome and outcome.ready == outcome.steps))
-        self._head.setVisible(runs > 1 or not session.look.presenting)
+        self.explanation.setVisible(compact)
+        self.left_out.refresh()
+        self._show_controls()
         self.histogram.setVisible(self._shows_histogram)
-        direction = self._controls.Direction
-        self._controls.setDirection(direction.TopToBottom if self._shows_histogram else direction.LeftToRight)
         self.histogram.setMinimumHeight(session.look.px(112))
-        if self._shows_histogram and chosen:
+        if self._shows_histogram:
             self.histogram.set_figure(
-                final_regret_figure(session.experiment, session.look, chosen, outcome, session.run, True)
+                final_regret_figure(exhibit, session.look, exhibit.averages_of(exhibit.chosen), compact=True)
             )
 
+    def _arrange_cards(self, count: int, compact: bool) -> None:
+        across = (
+            math.ceil(count / math.ceil(count / (3 if count in (5, 6, 9) else 2 if count == 4 else 4)))
+            if compact
+            else count
+        )
+        if (count, across) == (len(self.cards), self._across):
+            return
+        self.unfill()
+        self._across = across
+        while len(self.cards) > count:
+            discard(self.cards.pop())
+        while len(self.cards) < count:
+            self.cards.append(RunCard(self.session, self.toggle_fill))
+            self.cards[-1].picked.connect(lambda place: self.session.set("view.agent", place + 1))
+        for place, card in enumerate(self.cards):
+            self._grid.removeWidget(card)
+            self._grid.addWidget(card, *divmod(place, across))
+            card.show()
+
+    def _show_controls(self) -> None:
+        exhibit, view = self.session.exhibit, self.session.exhibit.view
+        ranked = "regret" in exhibit.scores
+        self._runs.setVisible(exhibit.runs > 1)
+        self.run_field.show_value(exhibit.run)
+        self.run_count.setText(f"of {exhibit.runs:,}")
+        self.agent_combo.offer({entry.place + 1: entry.short for entry in exhibit.entries})
+        self.agent_combo.show_value(exhibit.chosen.place + 1 if exhibit.chosen else None)
+        self.side_box.setChecked(view.side_by_side)
+        self.history_box.setChecked(self._shows_history)
+        self.history_box.setVisible(not self._compact)
+        self.histogram_box.setChecked(self._shows_histogram)
+        self.histogram_box.setVisible(exhibit.runs > 1 and ranked and not self._compact)
+        for control in (self.agent_combo, self.side_box):
+            control.setVisible(len(exhibit.entries) > 1)
+        averages = exhibit.averages_of(exhibit.chosen)
+        for button in self.rank_buttons.values():
+            button.setVisible(ranked)
+            button.setEnabled(bool(averages and averages.whole))
+        self._head.setVisible(exhibit.runs > 1 or not self.session.look.presenting)
+        direction = self._controls.Direction
+        self._controls.setDirection(direction.TopToBottom if self._shows_histogram else direction.LeftToRight)
+
     def show_step(self) -> None:
-        step = self.session.playhead.step
+        step, chosen = self.session.playhead.step, self.session.exhibit.chosen
         span = self._span or self._reward_span(step)
         for card in self.cards:
             card.show_step(step, span)
+            if card.run and chosen and card.entry.place == chosen.place and not self.explanation.isHidden():
+                self.explanation.set_text(f"{chosen.short}. {step_in_words(card.run, card.run.row_at(step))}")
 
     def turn(self, change: int) -> bool:
         """A remote steps through a paused run, and finishes one that is playing."""
         playhead = self.session.playhead
         step = playhead.steps if playhead.playing and change > 0 else playhead.step + change
         if turned := 0 <= step <= playhead.steps and not (playhead.playing and change < 0):
-            playhead.nudge(step - playhead.step)
+            playhead.hold_at(step)
         return turned
 
-    def _reward_span(self, seen_until: int | None) -> tuple[float, float]:
+    def _reward_span(self, step: int) -> tuple[float, float]:
         """One axis for all the agents, so that their pictures can be compared."""
-        spans = [reward_span(card.trace, seen_until) for card in self.cards if card.trace]
+        spans = [reward_span(card.run, step) for card in self.cards if card.run]
         return min((low for low, _ in spans), default=0), max((high for _, high in spans), default=1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh_if_shown() if self.history_box.isChecked() != self._shows_history else self._fit_cards()
-        self._scroll_later.start()
-
-    def _fit_cards(self) -> None:
-        """Whole cards fill the width, and the scroll bar moves by a card, so that none is cut through its words."""
-        arms, gap = self.session.experiment.bandit.arm_count, self._card_row.spacing()
-        least = max(306 if 5 < arms <= 10 else 280, self.session.look.px(235))
-        pitch = (self.width() + gap) // max(1, (self.width() + gap) // (least + gap))
-        for card in self.cards:
-            card.setMinimumWidth(pitch - gap)
-        self._area.horizontalScrollBar().setSingleStep(pitch)
-
-    def _scroll_to_chosen(self) -> None:
-        for card, entry in zip(self.cards, self.session.shown, strict=False):
-            if entry.place == self._in_view:
-                self._area.ensureWidgetVisible(card, 0, 0)
+        if self._arranged_for != (self._compact, self._shows_histogram):
+            self._refresh_if_shown()
 
     def _open_run(self, run: float) -> None:
         self.session.set("view.run", min(max(run, 1), self.session.experiment.runs))

@@ -1,11 +1,15 @@
 """What all the pages share."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from banditgui.state.session import Session
+from banditgui.state.simulations import Needs
 from banditgui.widgets.basic import Following
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.worker import drawing
+from core.spec.view import View
 
 KEPT_WHEN_FILLED = "keptWhenFilled"  # a property of widgets that stay beside a plot that fills the page
 
@@ -15,12 +19,23 @@ class Page(Following):
 
     uses_playhead = True
 
+    @staticmethod
+    def needs(view: View) -> Needs:
+        """The results that it shows."""
+        return Needs()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.redrawn)
         self.filled: PlotCard | None = None
+        self.commands: dict[str, Callable[[], object]] = {}  # those that only this page has, by their ids
         self._put_away: list[QWidget] = []
         session.playhead.moved.connect(self._show_step_if_shown)
         session.document.opened.connect(self.unfill)
+
+    @property
+    def filling(self) -> bool:
+        """Whether the rest is put away for one plot just now. It is not while the page is rebuilt."""
+        return bool(self._put_away)
 
     @drawing()
     def refresh(self) -> None:
@@ -41,6 +56,10 @@ class Page(Following):
 
     def turn(self, change: int) -> bool:
         """Page Down (1) or Page Up (−1). Returns whether the page had a use for it."""
+        return False
+
+    def take_digit(self, digit: int) -> bool:
+        """A number key. Returns whether the page had a use for it."""
         return False
 
     def plots(self) -> list[PlotCard]:

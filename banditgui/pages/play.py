@@ -4,23 +4,26 @@ import secrets
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtGui import QHideEvent
 
 from banditgui.charts.chart import Chart
+from banditgui.figures.arm_rows import ArmRow, ArmRows
 from banditgui.figures.arms import arm_axis, violins
-from banditgui.figures.decision import reward_dots
-from banditgui.figures.figure import Axis, Dots, Figure, Mark, Overlay
+from banditgui.figures.decision import highlight, reward_dots
+from banditgui.figures.figure import Axis, Dots, Figure, Mark
 from banditgui.pages.page import Page
 from banditgui.state import computing
+from banditgui.state.results import AgentResults
 from banditgui.state.session import Session
-from banditgui.widgets.arm_table import ArmRows, ArmTable, Column, decimals_for
+from banditgui.widgets.arm_table import ArmTable
 from banditgui.widgets.basic import STRETCH, Button, column, explain, holder, keep_count, label, row
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.widgets.score_table import ScoreTable
 from core.results.game import Game
-from core.text import counted, show, show_fixed
+from core.results.replay import Trace
+from core.results.true_values import TrueArms
+from core.text import counted, decimals_apart, show, show_fixed
 
 _MOST_BUTTONS = 20
 
@@ -31,6 +34,9 @@ class PlayPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.buttons: list[Button] = []
+        self.rivals: AgentResults[Trace] = AgentResults(self)
+        session.follow(self.rivals)
+        self.commands = {"reveal": self.reveal, "new-game": self.new_game}
         self.headline = label(role="title", wrap=True)
         self.budget_field = NumberField(
             session, "Pulls", partial(session.set, "view.budget"), whole=True, digits=3, tip="Pulls in a game"
@@ -44,25 +50,19 @@ class PlayPage(Page):
         )
         self.reveal_button = Button("Reveal", self.reveal, tip="End the game, and show the truth (V)", role="primary")
         self.new_button = Button("New game", self.new_game, tip="Draw or shuffle the arms again (N)")
-        self.picture = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False))
+        self.picture = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False), framed=False)
         self.picture.chart.clicked.connect(lambda place, _: self.pull(round(place) - 1))
         self.table, self.scores = ArmTable(session), ScoreTable(session, "Everyone's score")
         self._button_row = row()
         self._by_number = holder(row(label("Pull arm"), self.arm_field, STRETCH))
         self._rivals = label(role="muted", wrap=True)
-        self._rivals.setAlignment(Qt.AlignmentFlag.AlignTop)
-        side = holder(
-            column(label("Your table (● last pull)", "heading", wrap=True), (self.table, 1), self._rivals, margin=8),
-            "card",
-        )
-        side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.table.stand_under(self.picture.chart)
+        board = holder(column((self.picture, 1), self.table, margin=4, spacing=0), "card")
         head = holder(
             row((self.headline, 1), label("Pulls", "muted"), self.budget_field, self.new_button, self.reveal_button)
         )
         self._buttons = holder(self._button_row)
-        self.setLayout(
-            column(head, (holder(row((self.picture, 5), (side, 2))), 1), self._buttons, self._by_number, self.scores)
-        )
+        self.setLayout(column(head, (board, 1), self._buttons, self._by_number, self._rivals, self.scores))
         self._deal()
 
     def plots(self) -> list[PlotCard]:
@@ -87,6 +87,17 @@ class PlayPage(Page):
             self.reveal()
         return turned
 
+    def take_digit(self, digit: int) -> bool:
+        self.pull((digit - 1) % 10)
+        return True
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.rivals.clear()
+
+    @property
+    def _truth(self) -> TrueArms | None:
+        return self.game.true_arms if self.revealed else None
+
     def _deal(self) -> None:
         self._dealt = (self.session.experiment.bandit, self.session.document.openings)
         self.game = Game(self._dealt[0], secrets.randbelow(10**12), self.session.view.budget)
@@ -100,7 +111,7 @@ class PlayPage(Page):
             self.game = self.game.with_budget(session.view.budget)
         game, count = self.game, self.game.bandit.arm_count
         run = (game.bandit, game.budget, game.seed, 1, 0)
-        session.rivals.request(run, [entry.agent for entry in session.playable], partial(computing.one_run, *run))
+        self.rivals.request(run, [entry.agent for entry in session.playable], partial(computing.one_run, *run))
         # A name such as "Roses" would give away where the shuffle put an arm.
         names = [str(number) for number in range(1, count + 1)]
         if self.revealed:
@@ -122,49 +133,46 @@ class PlayPage(Page):
         self._by_number.setVisible(count > _MOST_BUTTONS and playing)
         self.reveal_button.setEnabled(not self.revealed)
         self.budget_field.show_value(self.session.view.budget)
-        last = f"Arm {game.arms[-1] + 1} paid {show(game.rewards[-1])}. " if game.arms else "Which arm pays best? "
-        total = f"Total {show(sum(game.rewards))}. " * bool(game.arms)
+        so_far = "Which arm pays best? "
+        if game.arms:
+            paid, total = (show(amount, game.bandit.decimals) for amount in (game.rewards[-1], sum(game.rewards)))
+            so_far = f"Arm {game.arms[-1] + 1} paid {paid}. Total {total}. "
         if self.revealed:
             self.headline.setText(f"The truth, after {counted(len(game.arms), 'pull')}")
         else:
-            self.headline.setText(
-                last + total + (f"{counted(game.left, 'pull')} left." if game.left else "Now reveal!")
-            )
+            self.headline.setText(so_far + (f"{counted(game.left, 'pull')} left." if game.left else "Now reveal!"))
 
     def _new_button(self) -> Button:
         arm = len(self.buttons)
         button = Button(str(arm + 1), partial(self.pull, arm), role="arm")
-        explain(button, f"Pull arm {arm + 1}", f"Pull arm {arm + 1}" + f" (key {(arm + 1) % 10})" * (arm < 10))
+        explain(button, f"Pull arm {arm + 1}", f"Pull arm {arm + 1} (key {(arm + 1) % 10})" if arm < 10 else "")
         return button
 
     def _show_picture(self, names: list[str]) -> None:
         game, look = self.game, self.session.look
         marks: list[Mark] = []
-        if self.revealed:
-            marks += violins(
-                game.bandit, game.environment.payouts_in(game.truth), game.truth.means[:, 0], look, look.theme.muted
-            )
+        if truth := self._truth:
+            marks += violins(truth, look, look.theme.muted)
         if game.arms:
             dots = reward_dots(np.array(game.arms), np.array(game.rewards), look.theme.text)
             marks.append(Dots(dots.x, dots.y, dots.colour, 7, opacity=0.55))
-            marks.append(Dots(np.arange(1.0, len(names) + 1), game.estimates, look.theme.accent, 13, "diamond"))
+            marks.append(Dots(np.arange(1.0, len(names) + 1), game.estimates, look.theme.accent, 13, "d"))
             marks.append(Dots(dots.x[-1:], dots.y[-1:], look.theme.text, 16, "ring"))
-        key = "• reward   ◆ Q, the average so far" + "   — q*, the true value" * self.revealed
+        key = "• reward   ◆ Q, the average so far" + ("   — q*, the true value" if self.revealed else "")
         caption = key if game.arms or self.revealed else "Click an arm, or press its number. The rewards appear here."
-        self.picture.set_figure(Figure("Your pulls", caption, arm_axis(names), Axis("Reward"), marks))
-        self.picture.chart.set_overlay(Overlay(highlight=game.arms[-1] if game.arms and not self.revealed else None))
+        self.picture.set_figure(Figure("Your pulls", caption, arm_axis(names, ""), Axis("Reward"), marks))
+        self.picture.chart.set_overlay(
+            [highlight(game.arms[-1], (-1e300, 1e300), look)] if game.arms and not self.revealed else []
+        )
 
     def _show_table(self, names: list[str]) -> None:
-        game = self.game
-        truth = game.bandit.paid(game.truth.means[:, 0])
-        decimals = decimals_for(truth) if self.revealed else max(2, decimals_for(np.array(game.rewards or [1.0])))
-        columns = [Column("q*", truth, decimals)] * self.revealed + [
-            Column("Q", game.estimates, decimals),
-            Column("N", game.counts, 0),
-        ]
-        best = truth == truth.max() if self.revealed else None
-        favourite = game.arms[-1] if game.arms else None
-        self.table.show_rows(ArmRows("Arm", names, columns, best, favourite, self.session.look.theme.accent))
+        game, truth, last = self.game, self._truth, self.game.arms[-1] if self.game.arms else None
+        decimals = max(2, game.bandit.decimals)
+        decimals = decimals_apart(np.sort(truth.values)[-2:].tolist(), decimals) if truth else decimals
+        rows = [ArmRow("q*", truth.values, decimals, marked=last)] if truth else []
+        rows += [ArmRow("Q", game.estimates, decimals, marked=last), ArmRow("N", game.counts.copy(), 0, marked=last)]
+        self.table.forget_widths()
+        self.table.show_rows(ArmRows("Arm", names, rows, truth.gaps == 0 if truth else None))
 
     def _show_scores(self) -> None:
         session, game = self.session, self.game
@@ -179,11 +187,17 @@ class PlayPage(Page):
             (None, "You", np.array(game.rewards), np.array(game.gaps))
         ]
         for entry in session.playable:
-            if (trace := session.rivals.get(entry.agent)) and trace.ready >= pulls:
+            if (trace := self.rivals.get(entry.agent)) and trace.ready >= pulls:
                 players.append((entry.style, entry.label, trace.rewards[:pulls], trace.gaps[:pulls]))
+        decimals = max(2, game.bandit.decimals)
         players.sort(key=lambda player: -player[2].sum())
         rows = [
-            [name, show_fixed(rewards.sum(), 2), show_fixed(gaps.sum(), 2), f"{np.count_nonzero(gaps == 0)} of {pulls}"]
+            [
+                name,
+                show_fixed(rewards.sum(), decimals),
+                show_fixed(gaps.sum(), decimals),
+                f"{np.count_nonzero(gaps == 0)} of {pulls}",
+            ]
             for _, name, rewards, gaps in players
         ]
         self.scores.show_rows(

@@ -4,15 +4,20 @@ from functools import partial
 
 from banditgui.charts.chart import Chart
 from banditgui.figures.figure import Figure
-from banditgui.figures.scores import behind_figure, visible_score
+from banditgui.figures.scores import behind_figure
 from banditgui.pages.page import Page
+from banditgui.state.exhibit import Exhibit
 from banditgui.state.session import Session
-from banditgui.widgets.basic import Combo, column, holder, label, row, say
+from banditgui.widgets.basic import Combo, column, holder, label, row
+from banditgui.widgets.left_out import LeftOut
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.widgets.score_table import ScoreTable
-from core.results.leaderboard import leaderboard, leaderboard_table, summary
+from banditgui.worker import Preparer
+from core.results.leaderboard import Standing, about_intervals, leaderboard_table, summary
 from core.spec.view import SCORES
 from core.text import counted
+
+_MOST_ROWS = 12
 
 
 class RankingPage(Page):
@@ -21,42 +26,48 @@ class RankingPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.headline, self.caption = label(role="title", wrap=True), label(role="help", wrap=True)
-        self.score_combo = Combo("Rank by", partial(session.set, "view.rank_by"), SCORES)
-        self.table = ScoreTable(session, "Leaderboard")
+        self.score_combo = Combo("Rank by", partial(session.set, "view.rank_by"))
+        self.table, self.left_out = ScoreTable(session, "Leaderboard"), LeftOut(session)
         self.picture = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False))
+        self._preparer = Preparer(self, self._show_standings)
+        self._scores: list[str] = []
         head = holder(row((self.headline, 1), label("Rank by", "muted"), self.score_combo))
-        self.left_out = label(role="warning", wrap=True)
         self.setLayout(column(head, self.left_out, self.table, self.caption, (self.picture, 1)))
 
     def plots(self) -> list[PlotCard]:
         return [self.picture]
 
     def rebuild(self) -> None:
-        session, experiment = self.session, self.session.experiment
-        by = visible_score(experiment, session.view.rank_by)
-        say(self.left_out, session.left_out())
-        self.score_combo.show_value(by)
-        self.score_combo.setEnabled(not session.view.hide_truth)
-        entries = session.playing
-        outcomes = [
-            each for entry in entries if (each := session.averages.get(entry.agent)) and each.ready == each.steps
-        ]
-        ready = bool(entries) and len(outcomes) == len(entries)
-        self.table.setVisible(ready)
-        self.caption.setVisible(ready)
-        if not ready:
+        exhibit = self.session.exhibit
+        self.left_out.refresh()
+        self.score_combo.offer({score: SCORES[score] for score in exhibit.scores})
+        self.score_combo.show_value(exhibit.view.rank_by)
+        ready = bool(exhibit.entries) and sum(each.whole for each in exhibit.averages) == len(exhibit.entries)
+        if not ready or exhibit.scores != self._scores:
+            self._preparer.cancel()
             self.headline.setText("Who won?")
+            self.table.hide()
+            self.caption.hide()
             self.picture.set_figure(
-                Figure(message="Waiting for the runs to finish…" if entries else "Add agents to compare.")
+                Figure(message="Waiting for the runs to finish…" if exhibit.entries else "Add agents to compare.")
             )
-            return
-        runs = min(outcome.runs for outcome in outcomes)  # pairs need the same runs on both sides
-        scores = [{name: per_run[:runs] for name, per_run in outcome.scores.items()} for outcome in outcomes]
-        standings = leaderboard([entry.label for entry in entries], scores, by)
+        self._scores = exhibit.scores
+        if ready:
+            self._preparer.prepare(
+                lambda: (exhibit, exhibit.leaderboard()), 4 * sum(each.runs for each in exhibit.averages)
+            )
+
+    def _show_standings(self, ranked: tuple[Exhibit, list[Standing]]) -> None:
+        exhibit, standings = ranked
+        by, runs, look = exhibit.view.rank_by, min(each.runs for each in exhibit.averages), self.session.look
         self.headline.setText(summary(standings, runs))
-        rows = leaderboard_table(standings, by, ["reward"] if session.view.hide_truth else list(SCORES))
+        rows = leaderboard_table(standings, by)
         rows[0][-2] = "Behind leader"
-        self.table.show_rows(rows, [entries[standing.place].style for standing in standings], most=8)
-        so_far = f"{runs:,} of {experiment.runs:,} runs" if runs < experiment.runs else counted(runs, "run")
-        self.caption.setText(f"Over all {counted(experiment.steps, 'step')} of {so_far}. ± gives a 95% interval.")
-        self.picture.set_figure(behind_figure(session.look, entries, standings, by))
+        most = min(_MOST_ROWS, max(4, round(0.48 * self.height() / look.px(23))))
+        self.table.show_rows(rows, [exhibit.entries[standing.place].style for standing in standings], most)
+        so_far = f"{runs:,} of {exhibit.runs:,} runs" if runs < exhibit.runs else counted(runs, "run")
+        self.caption.setText(f"Over all {counted(exhibit.steps, 'step')} of {so_far}. {about_intervals(standings)}")
+        self.picture.set_figure(behind_figure(look, exhibit.entries, standings, by))
+        if not self.filling:
+            self.table.show()
+            self.caption.show()

@@ -5,19 +5,21 @@ from functools import partial
 from typing import Any
 
 from banditgui.figures.figure import Figure
-from banditgui.figures.scores import study_figure, visible_score
+from banditgui.figures.scores import study_figure
 from banditgui.pages.page import Page
 from banditgui.pages.sweep_editor import SweepEditor
-from banditgui.state.roster import Entry
 from banditgui.state.session import Session
-from banditgui.widgets.basic import STRETCH, Button, Combo, column, holder, keep_count, label, row, say, scrolling
+from banditgui.state.simulations import Need, Needs
+from banditgui.widgets.basic import STRETCH, Button, Combo, column, holder, keep_count, label, row, scrolling
 from banditgui.widgets.fields import NumberField
+from banditgui.widgets.left_out import LeftOut
 from banditgui.widgets.plot_card import PlotCard
-from core.results.study import StudyCurve, bandit_sweeps, study_point
-from core.spec import sweeps
+from core.spec import usual_sweeps as sweeps
+from core.spec.address import agent_address
 from core.spec.experiment import Experiment
-from core.spec.view import SCORES
-from core.text import show
+from core.spec.sweeps import bandit_sweeps, study_point
+from core.spec.view import SCORES, View
+from core.text import show_exactly
 
 _SUBJECTS = {"agents": "A setting of each agent", "bandit": "A setting of the bandit"}
 _IDLE = "A study runs the agents at many values of one setting, and plots their scores.\nChoose a setting below."
@@ -27,14 +29,17 @@ _CLICK_REACH = 18
 class StudyPage(Page):
     uses_playhead = False
 
+    @staticmethod
+    def needs(view: View) -> Needs:
+        return Needs(Need.STUDY)  # a study is long enough without averages that it does not show
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.editors: list[SweepEditor] = []
-        self.curves: list[tuple[Entry, StudyCurve]] = []
         self.picture = PlotCard(session, self.toggle_fill)
         self.picture.chart.clicked.connect(self._open_point)
         self.subject_combo = Combo("What varies", self._pick_subject, _SUBJECTS)
-        self.score_combo = Combo("Score", partial(session.set, "view.score"), SCORES)
+        self.score_combo = Combo("Score", partial(session.set, "view.score"))
         self.from_field = NumberField(
             session, "From step", partial(session.set, "study.from_step"), whole=True, tip="The first step that counts"
         )
@@ -54,7 +59,7 @@ class StudyPage(Page):
             self.start_button,
         )
         self._controls = holder(column(head, self._editors, margin=8), "card")
-        self.left_out = label(role="warning", wrap=True)
+        self.left_out = LeftOut(session)
         self._put_by: tuple[object, Experiment] | None = None
         self.setLayout(column(self.left_out, (self.picture, 1), self._controls))
         # A redraw waits for results, but the next edit must already build on this one.
@@ -64,27 +69,25 @@ class StudyPage(Page):
         return [self.picture]
 
     def rebuild(self) -> None:
-        session, experiment = self.session, self.session.experiment
-        self.curves = session.study_curves()
-        say(self.left_out, session.left_out())
-        faults = (session.study.problem(entry.agent) for entry in session.playing)
-        problem = next(filter(None, faults), "")
-        if problem or not any(curve.key for _, curve in self.curves):
-            message = problem or ("Working…" if session.study.worker.busy else _IDLE)
+        session, study = self.session, self.session.simulations.study
+        self.left_out.refresh()
+        problem = next(filter(None, (study.problem(entry.agent) for entry in session.playing)), None)
+        if problem or not any(curve.key for _, curve in session.exhibit.study):
+            message = str(problem or ("Working…" if study.worker.busy else "Stopped." if study.stopped else _IDLE))
             self.picture.set_figure(Figure("Parameter study", message=message))
         else:
-            self.picture.set_figure(study_figure(experiment, session.look, self.curves))
-        self._controls.setVisible(not session.look.presenting or not session.sweeping)
+            self.picture.set_figure(study_figure(session.exhibit, session.look))
+        self._controls.setVisible(not session.look.presenting or not session.simulations.sweeping)
         self._show_controls()
 
     def _show_controls(self) -> None:
         if not self.isVisible():
             return
         session, experiment = self.session, self.session.experiment
-        self.start_button.setVisible(not session.sweeping)
+        self.start_button.setVisible(not session.simulations.sweeping)
         self.subject_combo.show_value("bandit" if experiment.study.sweep else "agents")
-        self.score_combo.show_value(visible_score(experiment, session.view.score))
-        self.score_combo.setEnabled(not session.view.hide_truth)
+        self.score_combo.offer({score: SCORES[score] for score in session.exhibit.scores})
+        self.score_combo.show_value(session.exhibit.view.score)
         self.from_field.show_value(experiment.study.from_step)
         count = 1 if experiment.study.sweep else len(session.playable)
         keep_count(self.editors, count, self._editor_column, lambda: SweepEditor(session))
@@ -99,7 +102,7 @@ class StudyPage(Page):
                 editor.heading.show_agent(
                     agent.name or agent.family() if agent.sweep else entry.label, entry.short, entry.style
                 )
-                put = partial(session.set, f"agents.{entry.place + 1}.sweep")
+                put = partial(session.set, agent_address(entry.place) / "sweep")
                 editor.show_sweep(agent.sweep, sweeps.agent_settings(agent), partial(sweeps.agent_sweep, agent), put)
         self._editors.setFixedHeight(
             min(count, max(3, self.height() // session.look.px(150))) * (self.score_combo.sizeHint().height() + 4)
@@ -110,7 +113,7 @@ class StudyPage(Page):
         session, before = self.session, self.session.experiment
         if (subject == "bandit") == bool(before.study.sweep):
             return
-        owners, had_sweeps = (session.document.openings, [agent.kind for agent in before.agents]), session.sweeping
+        owners, had_sweeps = [agent.id for agent in before.agents], session.simulations.sweeping
         earlier = self._put_by[1] if self._put_by and self._put_by[0] == owners else None
         if earlier and (subject == "bandit") == bool(earlier.study.sweep):
             agents = [agent.changed(sweep=old.sweep) for agent, old in zip(before.agents, earlier.agents, strict=True)]
@@ -123,15 +126,15 @@ class StudyPage(Page):
 
     def _open_point(self, x: float, y: float) -> None:
         session, chart = self.session, self.picture.chart
-        score, click = visible_score(session.experiment, session.view.score), chart.pixel_at(x, y)
+        score, click = session.exhibit.view.score, chart.pixel_at(x, y)
         points = [
             (
                 math.dist(chart.pixel_at(value, mean).toTuple(), click.toTuple()),
                 entry.place,
                 point,
-                f"{curve.key} = {show(value)}",
+                f"{curve.key} = {show_exactly(value)}",
             )
-            for entry, curve in self.curves
+            for entry, curve in session.exhibit.study
             for point, (value, mean) in enumerate(zip(curve.values, curve.means[score].tolist(), strict=True))
             if value is not None and math.isfinite(mean)
         ]
@@ -146,8 +149,7 @@ class StudyPage(Page):
                 "agents": [agent if at == place else each for at, each in enumerate(experiment.agents)],
             }
 
-        if session.edit(opened, trying=True):
+        if session.edit(opened):
             session.document.set_view(tab="compare", agent=place + 1)
-            session.playhead.pause()
-            session.playhead.seek(session.playhead.steps)
+            session.playhead.finish()
             session.noticed.emit(f"Now showing {setting}. Undo takes it back.", False)

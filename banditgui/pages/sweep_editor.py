@@ -9,11 +9,12 @@ from banditgui.widgets.basic import STRETCH, Combo, holder, label, row
 from banditgui.widgets.fields import NumberField, TextField
 from banditgui.widgets.form import list_as_typed
 from banditgui.widgets.painted import Heading
-from core.agents.base import Sweep
+from core.agents.agent import Sweep
 from core.errors import ExperimentError
-from core.io.arm_table import parse_numbers
+from core.io.numbers import parse_numbers
+from core.spec.address import Address
 from core.spec.settings import Number
-from core.spec.sweeps import spaced
+from core.spec.usual_sweeps import spaced
 
 _SPACINGS = {"list": "List", "linear": "Linear", "log": "Log"}
 
@@ -54,13 +55,13 @@ class SweepEditor(QWidget):
     def show_sweep(
         self,
         sweep: Sweep | None,
-        settings: Mapping[str, Number],
-        usual: Callable[[str], object],
+        settings: Mapping[Address, Number],
+        usual: Callable[[Address], object],
         put: Callable[[object], object],
     ) -> None:
         self._sweep, self._settings, self._usual, self._put = sweep, settings, usual, put
         options: dict[str | None, str] = {None: "Nothing varies"} | {
-            key: setting.label for key, setting in settings.items()
+            address.dotted: setting.label for address, setting in settings.items()
         }
         self.key_combo.offer(options)
         self.key_combo.show_value(sweep and sweep.key)
@@ -86,7 +87,7 @@ class SweepEditor(QWidget):
     def _pick_key(self, key: str | None) -> None:
         if key != (self._sweep and self._sweep.key):
             self._spacing = "list"
-            self._put(self._usual(key) if key else None)
+            self._put(self._usual(Address.of(key)) if key else None)
 
     def _pick_spacing(self, spacing: str) -> None:
         previous, self._spacing = self._spacing, spacing
@@ -101,7 +102,7 @@ class SweepEditor(QWidget):
 
     def _set_range(self, **changes: float) -> None:
         if self._sweep:
-            ends, setting = self._range_of(self._sweep) | changes, self._settings.get(self._sweep.key)
+            ends, setting = self._range_of(self._sweep) | changes, self._settings.get(Address.of(self._sweep.key))
             values = spaced(**ends, log=self._spacing == "log", whole=bool(setting and setting.whole))
             self._typed = (tuple(values), ends)
             self._set_values(values)

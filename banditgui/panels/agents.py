@@ -9,22 +9,24 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from banditgui.resources import ASSETS
-from banditgui.state.edits import without_agent
-from banditgui.state.presets import PRESETS
+from banditgui.state.presets import presets
 from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.theme.qt import colour
 from banditgui.widgets.basic import STRETCH, Button, Following, column, holder, label, row, say, scrolling, tooltip
 from banditgui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from banditgui.widgets.fields import TextField
-from banditgui.widgets.form import Field, Form, fields_of
+from banditgui.widgets.form import Form
 from banditgui.widgets.painted import swatch_icon
-from core.agents.base import Agent
-from core.agents.estimating import Estimator
+from core.agents.action_values import ActionValues
+from core.agents.agent import Agent
 from core.errors import ExperimentError
-from core.io.loading import write_safely
-from core.plugins.own_agent import OwnAgent, Program, waiting_for
-from core.spec.settings import MAX_AGENTS
+from core.io.writing import write_safely
+from core.plugins.own_agent import OwnAgent, waiting_for
+from core.plugins.program import Program
+from core.spec.address import Address, agent_address
+from core.spec.edits import fields_under, without_agent
+from core.spec.settings import MAX_AGENTS, Setting
 
 _PYTHON = {"py": "Python file"}
 _ROWS_IN_VIEW = 6
@@ -56,12 +58,11 @@ def add_own_agent(session: Session, path: Path, asked_for: int | None = None) ->
         _extend(session, OwnAgent.added_to(agents, program))
 
 
-def _in_teaching_order(agent: Agent, prefix: str) -> list[Field]:
+def _in_teaching_order(session: Session, entry: Entry) -> dict[Address, Setting]:
     """What sets the agent apart comes first, and what is rarely changed last."""
-    shared = set(Estimator.model_fields) if isinstance(agent, Estimator) else set()
-    return sorted(
-        fields_of(agent, prefix), key=lambda field: (field.setting.advanced, field.path.split(".")[2] in shared)
-    )
+    shared = set(ActionValues.model_fields) if isinstance(entry.agent, ActionValues) else set()
+    fields = fields_under(session.experiment, agent_address(entry.place)).items()
+    return dict(sorted(fields, key=lambda field: (field[1].advanced, field[0].parts[2] in shared)))
 
 
 class AgentsPanel(Following):
@@ -113,15 +114,15 @@ class AgentsPanel(Following):
         for button in (self.duplicate_button, self.remove_button):
             button.setEnabled(entry is not None)
         if entry is None:
-            self.form.show_fields([])
+            self.form.show_fields({})
             return
         agent = entry.agent
-        self.form.show_fields(_in_teaching_order(agent, f"agents.{entry.place + 1}"))
+        self.form.show_fields(_in_teaching_order(session, entry))
         self._name_label.setMinimumWidth(session.look.px(72))
         self.name_field.show_text(agent.name)
         self.name_field.setPlaceholderText("from its settings")
         say(self.problem, session.problem(entry))
-        self.choose_button.setVisible(isinstance(agent, OwnAgent) and agent.program is None)
+        self.choose_button.setVisible(bool(agent.missing_file))
         self.about.setText(agent.about)
         self.formula.setText(agent.formula.replace(";  ", "\n"))
         self.source.setText(f"Source: {agent.source}")
@@ -139,7 +140,7 @@ class AgentsPanel(Following):
             self.list.addItems([""] * (len(rows) - self.list.count()))
             for place, (text, style, hidden, greyed) in enumerate(rows):
                 item = self.list.item(place)
-                item.setText(" ".join(text[:200].split()) + " (cannot play)" * greyed)
+                item.setText(" ".join(text[:200].split()) + (" (cannot play)" if greyed else ""))
                 item.setToolTip(tooltip(session.entries[place].agent.formula))
                 item.setIcon(swatch_icon(look, look.agent_pen(style)))
                 item.setCheckState(Qt.CheckState.Unchecked if hidden else Qt.CheckState.Checked)
@@ -152,9 +153,9 @@ class AgentsPanel(Following):
 
     def _add_menu(self) -> QMenu:
         menu = QMenu(self)
-        for place, (group, presets) in enumerate(PRESETS.items()):
+        for place, (group, starts) in enumerate(presets().items()):
             target = menu.addMenu(group) if place else menu
-            for title, settings in presets.items():
+            for title, settings in starts.items():
                 target.addAction(title, partial(add_agent, self.session, settings))
             if not place:
                 menu.addSeparator()
@@ -190,7 +191,7 @@ class AgentsPanel(Following):
             self.session.set("view.agent", place + 1)
 
     def _tick(self, item: QListWidgetItem) -> None:
-        self.session.set(f"agents.{self.list.row(item) + 1}.hidden", item.checkState() != Qt.CheckState.Checked)
+        self.session.set(agent_address(self.list.row(item)) / "hidden", item.checkState() != Qt.CheckState.Checked)
 
     def _start_renaming(self) -> None:
         self.area.ensureWidgetVisible(self.name_field)
@@ -199,7 +200,7 @@ class AgentsPanel(Following):
 
     def _rename(self, name: str) -> None:
         if entry := self.selected:
-            self.session.set(f"agents.{entry.place + 1}.name", name)
+            self.session.set(agent_address(entry.place) / "name", name)
 
     def _duplicate(self) -> None:
         if entry := self.selected:
@@ -207,5 +208,4 @@ class AgentsPanel(Following):
 
     def _remove(self) -> None:
         if entry := self.selected:
-            document = self.session.document
-            self.session.edit(lambda _: without_agent(document.whole, document.stage, entry.place))
+            self.session.edit(partial(without_agent, place=entry.place))

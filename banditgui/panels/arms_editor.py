@@ -1,24 +1,34 @@
 """An editable table of arms, with the law of the selected one under it."""
 
-import math
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Combo, column, holder, label, row
 from banditgui.widgets.fields import NumberField, TextField, as_typed
 from banditgui.widgets.form import list_as_typed
 from core.bandits.arms import LAW, Arm
-from core.bandits.bandit import Bandit, Phase
+from core.bandits.bandit import MOST_TOLD_APART, Bandit, Phase
 from core.errors import ExperimentError
-from core.io.arm_table import parse_numbers
+from core.io.numbers import parse_number, parse_numbers
 from core.spec.bandit_edits import arm_with
 from core.spec.experiment import Experiment
-from core.text import parse_number
+from core.text import decimals_apart, show
 
 Index = QModelIndex | QPersistentModelIndex
 Place = Callable[[Bandit, Sequence[Arm]], Bandit]  # puts edited arms into a bandit
@@ -27,6 +37,8 @@ COLUMNS = {"name": "Name", "mean": "Mean", "variance": "Variance", "sd": "sd"}
 _KEYS = list(COLUMNS)
 _ROWS_IN_VIEW = 10
 _ROOT = QModelIndex()
+_MOVES = dict.fromkeys((Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down), (1, 0))
+_MOVES |= {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Tab: (0, 1), Qt.Key.Key_Backtab: (0, -1)}
 
 
 class _ArmsModel(QAbstractTableModel):
@@ -35,8 +47,10 @@ class _ArmsModel(QAbstractTableModel):
         self._editor = editor
         self.arms: Sequence[Arm] = ()
         self.phase = Phase((), ())
+        self.refused, self._decimals = False, 3
 
     def show_arms(self, arms: Sequence[Arm], phase: Phase) -> None:
+        self._decimals = decimals_apart((phase.means or ())[:MOST_TOLD_APART], 3)
         if len(arms) != len(self.arms):
             self.beginResetModel()
             self.arms, self.phase = arms, phase
@@ -73,17 +87,49 @@ class _ArmsModel(QAbstractTableModel):
         payout, mean = self.phase.payouts[place], (self.phase.means or ())[place]
         sd = payout.law.spread(payout, mean)
         value = {"mean": mean, "sd": sd, "variance": sd * sd}[key]
-        digits = 4 + max(0, math.floor(math.log10(abs(value) or 1)))
-        return as_typed(value) if role == Qt.ItemDataRole.EditRole else f"{value:.{digits}g}"
+        if role == Qt.ItemDataRole.EditRole:
+            return as_typed(value)
+        return show(value, self._decimals if key == "mean" else 0)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         key, text = _KEYS[index.column()], str(value).strip()
         if text == self.data(index, Qt.ItemDataRole.EditRole):
             return False
-        return self._editor.change(index.row(), key, lambda: text if key == "name" else parse_number(text))
+        self.refused = not self._editor.change(index.row(), key, lambda: text if key == "name" else parse_number(text))
+        return not self.refused
+
+
+class _LikeASpreadsheet(QStyledItemDelegate):
+    """Enter moves down, Tab moves along, and a table that is pasted into an open cell is pasted as a table."""
+
+    def __init__(self, editor: "ArmsEditor") -> None:
+        super().__init__(editor)
+        self._editor = editor
+
+    def eventFilter(self, cell: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and isinstance(cell, QWidget)):
+            return super().eventFilter(cell, event)
+        table, move = self._editor.table, _MOVES.get(Qt.Key(event.key()))
+        if event.matches(QKeySequence.StandardKey.Paste) and re.search(
+            r"[\t\r\n]|^\[", QApplication.clipboard().text().strip()
+        ):
+            self.closeEditor.emit(cell, self.EndEditHint.RevertModelCache)
+            self._editor.table_pasted.emit()
+            return True
+        if move is None:
+            return super().eventFilter(cell, event)
+        here, self._editor.model.refused = table.currentIndex(), False
+        self.commitData.emit(cell)
+        self.closeEditor.emit(cell, self.EndEditHint.NoHint)
+        following = here.sibling(here.row() + move[0], here.column() + move[1])
+        if following.isValid() and not self._editor.model.refused:
+            table.setCurrentIndex(following)
+        return True
 
 
 class ArmsEditor(QWidget):
+    table_pasted = Signal()
+
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self.session = session
@@ -100,9 +146,9 @@ class ArmsEditor(QWidget):
         self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setSectionsClickable(False)
         triggers = QAbstractItemView.EditTrigger
-        self.table.setEditTriggers(
-            triggers.DoubleClicked | triggers.SelectedClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed
-        )
+        # Not SelectedClicked: Qt would wait to see if it is a double click, and drop what is typed meanwhile.
+        self.table.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
+        self.table.setItemDelegate(_LikeASpreadsheet(self))
         self.table.selectionModel().currentChanged.connect(self._show_selected)
         self._selected_label = label(role="muted")
         self.law_combo = Combo("Law of the selected arm", partial(self._change_selected, "law"), LAW.options)
@@ -142,10 +188,10 @@ class ArmsEditor(QWidget):
             try:
                 arms[place] = arm_with(arms[place], experiment.bandit, key, read())
             except ExperimentError as fault:
-                raise ExperimentError(f"Arm {arms[place].name or place + 1}: {fault}") from None
+                raise fault.found_in(f"Arm {arms[place].name or place + 1}") from None
             return {"bandit": self._place(experiment.bandit, arms)}
 
-        return self.session.edit(changes, trying=key != "name")
+        return self.session.edit(changes)
 
     def _change_selected(self, key: str, value: Any) -> None:
         if (place := self.table.currentIndex().row()) >= 0:

@@ -1,33 +1,33 @@
 """The bandit builder."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from banditgui.charts.chart import Chart
 from banditgui.figures.arms import means_figure
-from banditgui.panels.arms_editor import ArmsEditor, Place
+from banditgui.panels.arms_editor import ArmsEditor
+from banditgui.panels.pasting import paste_arms
 from banditgui.panels.schedule_editor import ScheduleEditor
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, holder, label, row, scrolling
-from banditgui.widgets.form import Field, Form, fields_of
+from banditgui.widgets.form import Form
 from banditgui.widgets.plot_card import PlotCard
 from core.bandits.arms import keys_taken
 from core.bandits.bandit import ARM_COUNT
 from core.bandits.drifts import Redraw
-from core.errors import ExperimentError
-from core.io.arm_table import read_arms
 from core.spec import bandit_edits
-from core.text import counted
+from core.spec.address import Address
+from core.spec.edits import fields_under
+from core.spec.settings import Setting
 
 _SOURCES = {"drawn": "Random testbed", "listed": "Arms listed by hand"}
 
 
 class BanditPanel(Following):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.changed, session.restyled, session.course.changed)
+        super().__init__(session, session.changed, session.redrawn)
         self.source_combo = Combo(
             "Arms", self._pick_source, _SOURCES, "Means drawn at random, or a table that you fill in"
         )
@@ -38,12 +38,14 @@ class BanditPanel(Following):
         self.remove_button = Button("Remove", self._remove, tip="Remove the selected arms, or the last", glyph="remove")
         self.paste_button = Button(
             "Paste",
-            partial(self._paste, bandit_edits.with_arms),
+            partial(paste_arms, self, session, bandit_edits.with_arms),
             tip="Replace the arms with cells copied from a spreadsheet",
         )
         self._listed = holder(column(row(self.add_button, self.remove_button, self.paste_button, STRETCH), self.arms))
         self.arm_form, self.drift_form, self.rest_form = Form(session), Form(session), Form(session)
         self.schedule = ScheduleEditor(session)
+        self.arms.table_pasted.connect(self.paste_button.click)
+        self.schedule.arms.table_pasted.connect(partial(paste_arms, self, session, self.schedule.with_pasted))
         self.preview = PlotCard(session, None, Chart(session.look, zoomable=False), framed=False)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         parts = (
@@ -64,8 +66,8 @@ class BanditPanel(Following):
 
     def refresh(self) -> None:
         session = self.session
-        bandit, playing = session.experiment.bandit, session.view.tab == "play"
-        hidden = playing or session.view.hide_truth
+        bandit, playing = session.exhibit.bandit, session.view.tab == "play"
+        hidden = bandit is None
         self._editors.setVisible(not hidden)
         self._hidden.setVisible(hidden)
         self._hidden.setText(
@@ -74,26 +76,26 @@ class BanditPanel(Following):
             else "The true values are hidden."
         )
         self.show_button.setVisible(hidden and not playing)
-        if hidden:
+        if bandit is None:
             return
         self.source_combo.show_value("listed" if bandit.listed else "drawn")
         self._listed.setVisible(bool(bandit.listed))
         if bandit.listed:
             self.arms.show_arms(bandit.listed, bandit.phases[0], bandit_edits.with_arms)
-        fields = list(fields_of(bandit, "bandit"))
+        fields = fields_under(session.experiment, Address.of("bandit")) | {Address.of("bandit.arms"): ARM_COUNT}
 
-        def named(*keys: str) -> list[Field]:
-            return [field for key in keys for field in fields if field.path.split(".")[1] == key]
+        def named(*keys: str) -> dict[Address, Setting]:
+            return {address: setting for key in keys for address, setting in fields.items() if address.parts[1] == key}
 
         law_keys = [key for key in ("sd", "df", "values", "weights") if key in keys_taken(bandit.law or "normal")]
         if bandit.listed:
             self.arm_form.show_fields(named("law"))
-            rest = named("means") if isinstance(bandit.drift, Redraw) else []
+            rest = named("means") if isinstance(bandit.drift, Redraw) else {}
         else:
-            self.arm_form.show_fields([Field("bandit.arms", ARM_COUNT), *named("law", *law_keys)])
+            self.arm_form.show_fields(named("arms", "law", *law_keys))
             rest = named("means", "redraw")
         self.drift_form.show_fields(named("drift"))
-        self.rest_form.show_fields(rest + named("scale", "shift"))
+        self.rest_form.show_fields(rest | named("scale", "shift"))
         self.schedule.refresh()
         self.preview.setVisible(bandit.drift is not None)
         drift = (session.document.openings, type(bandit.drift))
@@ -101,22 +103,13 @@ class BanditPanel(Following):
             QTimer.singleShot(50, self, self._scroll_to_drift)
         self._drift = drift
         self.preview.setFixedHeight(session.look.px(150))
-        if bandit.drift and (session.course.value or not self.preview.chart.figure.marks):
-            figure = means_figure(session.experiment, session.look, session.course.value, session.run, timed=False)
-            self.preview.set_figure(replace(figure, always_labelled=bandit.arm_count <= 5))
+        if bandit.drift and (session.exhibit.history or not self.preview.chart.figure.marks):
+            self.preview.set_figure(means_figure(session.exhibit, session.look, timed=False))
 
     def paste(self) -> None:
         """Into the scheduled change whose table has the focus, or else in place of the arms."""
-        self._paste(self.schedule.with_pasted if self.schedule.arms.table.hasFocus() else bandit_edits.with_arms)
-
-    def _paste(self, place: Place) -> None:
-        try:
-            arms, remarks = read_arms(QApplication.clipboard().text())
-        except ExperimentError as fault:
-            self.session.refuse(fault)
-            return
-        if self.session.edit_bandit(lambda bandit: place(bandit, arms)):
-            self.session.noticed.emit(" ".join([f"Pasted {counted(len(arms), 'arm')}.", *remarks]), False)
+        in_schedule = self.schedule.arms.table.hasFocus()
+        paste_arms(self, self.session, self.schedule.with_pasted if in_schedule else bandit_edits.with_arms)
 
     def _scroll_to_drift(self) -> None:
         self.area.verticalScrollBar().setValue(self.drift_form.y())
@@ -124,7 +117,9 @@ class BanditPanel(Following):
     def _pick_source(self, source: str) -> None:
         session = self.session
         if source == "listed":
-            session.edit_bandit(partial(bandit_edits.as_listed, seed=session.experiment.seed, run=session.run))
+            session.edit_bandit(
+                partial(bandit_edits.as_listed, seed=session.experiment.seed, run=session.experiment.shown_run)
+            )
         elif session.experiment.bandit.listed and session.edit_bandit(bandit_edits.as_drawn):
             session.noticed.emit("The means are now drawn at random. Undo brings back the arms that you listed.", False)
 

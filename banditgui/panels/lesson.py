@@ -1,16 +1,20 @@
 """The lesson beside the plots: its question, its highlighted settings, its stages and its hidden answer."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 
-from banditgui.state.edits import setting_at
 from banditgui.state.gallery import gallery
+from banditgui.state.lesson_edits import edited_lesson, reset_lesson
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, label, row, say, scrolling
-from banditgui.widgets.form import Field, Form
+from banditgui.widgets.form import Form
 from banditgui.widgets.markdown import Markdown
+from core.spec.address import Address
+from core.spec.edits import setting_at
 from core.spec.experiment import Experiment
+from core.spec.settings import Setting
 
 
 def has_lesson(experiment: Experiment) -> bool:
@@ -39,13 +43,18 @@ class LessonPanel(Following):
             "Open a lesson from the Lessons menu, or write your own notes and question here.", "muted", wrap=True
         )
         self.edit_button = Button("Edit…", edit_notes, tip="Edit the title, notes, question and answer")
+        self.reset_button = Button(
+            "Reset lesson",
+            partial(reset_lesson, session.document),
+            tip="Your edits to this lesson are kept until you drop them",
+        )
         self.previous_button = Button(action=lambda: self.turn_lesson(-1), tip="Previous lesson", glyph="previous")
         self.next_button = Button(action=lambda: self.turn_lesson(1), tip="Next lesson", glyph="next")
         self._place = label(role="muted")
         parts = (self.title, self.stage_combo, self.notes, self.question, self.form, self.answer, self._empty)
         self.area = scrolling(column(*parts, STRETCH, margin=8, spacing=8))
         foot = column(
-            self.answer_button,
+            row((self.answer_button, 1), self.reset_button),
             row(self.previous_button, self._place, self.next_button, STRETCH, self.edit_button),
             spacing=4,
         )
@@ -78,7 +87,7 @@ class LessonPanel(Following):
         if change > 0 and answer and not self._answer_shown:
             playhead = self.session.playhead
             if playhead.playing:  # the answer speaks of the whole run
-                playhead.nudge(playhead.steps)
+                playhead.finish()
             self.toggle_answer()
         elif has_next:
             document.go_to_stage(document.stage + change)
@@ -94,9 +103,9 @@ class LessonPanel(Following):
         session, experiment = self.session, self.session.experiment
         lesson, place, presenting = experiment.lesson, session.document.origin.lesson, session.look.presenting
         say(self.title, experiment.title[:200])
-        say(self.question, _unbroken(lesson.question[:2000]))
+        say(self.question, _unbroken(lesson.question[:20_000]))
         for words in (self.question, self.notes, self.answer):
-            words.setStyleSheet(f"font-size: {session.look.large}px;" * presenting)
+            words.setStyleSheet(f"font-size: {session.look.large}px;" if presenting else "")
         # On a projector the answer needs the room that the introduction had.
         self.notes.show_source("" if self._answer_shown and presenting else _unbroken(experiment.notes))
         self.answer.show_source(_unbroken(lesson.answer) if self._answer_shown else "")
@@ -111,17 +120,19 @@ class LessonPanel(Following):
         self.form.show_fields(self._highlighted())
         self._empty.setVisible(not has_lesson(experiment))
         self.edit_button.setVisible(not presenting)
+        self.reset_button.setVisible(edited_lesson(session.document) is not None)
         say(self._place, "" if place is None else f"Lesson {place + 1} of {len(gallery())}")
         for button, end in ((self.previous_button, 0), (self.next_button, len(gallery()) - 1)):
             button.setVisible(place is not None)
             button.setEnabled(place != end)
 
-    def _highlighted(self) -> list[Field]:
-        experiment, fields = self.session.experiment, []
-        for path in experiment.lesson.highlight:
-            setting = setting_at(experiment, path)
-            if setting and not (self.session.view.hide_truth and path.startswith("bandit")):
-                fields.append(Field(path, setting))
+    def _highlighted(self) -> dict[Address, Setting]:
+        experiment, fields = self.session.experiment, {}
+        for address in map(Address.of, experiment.lesson.highlight):
+            if (setting := setting_at(experiment, address)) and (
+                self.session.exhibit.bandit or address.head != "bandit"
+            ):
+                fields[address] = setting
         return fields
 
     def _hide_answer(self) -> None:

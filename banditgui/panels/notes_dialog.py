@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from banditgui.state.session import Session
-from core.results.study import bandit_sweeps
+from core.spec.address import agent_address
+from core.spec.sweeps import bandit_sweeps
 
 
 class NotesDialog(QDialog):
@@ -59,12 +60,12 @@ class NotesDialog(QDialog):
     def _settings(self) -> dict[str, str]:
         experiment = self.session.experiment
         found = {
-            f"agents.{entry.place + 1}.{key}": f"{entry.label}: {setting.label}"
+            (agent_address(entry.place) / key).dotted: f"{entry.label}: {setting.label}"
             for entry in self.session.entries
             for key, setting in entry.agent.numbers().items()
         }
         of_bandit = bandit_sweeps(experiment.bandit).items()
-        found |= {f"bandit.{key}": f"Bandit: {setting.label}" for key, setting in of_bandit if key != "gap"}
+        found |= {f"bandit.{key.dotted}": f"Bandit: {setting.label}" for key, setting in of_bandit if key.head != "gap"}
         found |= {"runs": "Runs", "steps": "Steps", "seed": "Seed"}
         return found | {path: path for path in experiment.lesson.highlight if path not in found}
 

@@ -10,12 +10,12 @@ from banditgui.panels.lesson import LessonPanel, has_lesson
 from banditgui.panels.notes_dialog import NotesDialog
 from banditgui.panels.violins import ViolinPanel
 from banditgui.state.session import Session
-from banditgui.widgets.basic import Following, column, holder, tab_bar
+from banditgui.widgets.basic import Combo, Following, column, holder, label, row, tab_bar
 
 
 class Sidebar(Following):
     def __init__(self, session: Session, open_lesson: Callable[[int], None]) -> None:
-        super().__init__(session, session.restyled)
+        super().__init__(session, session.restyled, session.document.opened)
         self.violins = ViolinPanel(session)
         self.agents, self.bandit = AgentsPanel(session), BanditPanel(session)
         self.lesson = LessonPanel(session, open_lesson, self.edit_notes)
@@ -24,9 +24,14 @@ class Sidebar(Following):
         for panel in (self.agents, self.bandit, self.lesson):
             self._stack.addWidget(panel)
         self.tabs.currentChanged.connect(self._refresh_if_shown)
+        self.scope_combo = Combo("Which stages an edit changes", self._pick_scope)
+        self._scope = holder(row(label("Edits change", "muted"), (self.scope_combo, 1), margin=6))
         self._origin: object = None
         self.setLayout(
-            column((self.violins, 2), (holder(column(self.tabs, (self._stack, 1), margin=1, spacing=0), "card"), 5))
+            column(
+                (self.violins, 2),
+                (holder(column(self.tabs, self._scope, (self._stack, 1), margin=1, spacing=0), "card"), 5),
+            )
         )
         session.document.opened.connect(self._show_lesson_if_any)
 
@@ -38,10 +43,18 @@ class Sidebar(Following):
         self.violins.setVisible(not presenting)
         self.tabs.setVisible(not presenting)
         self._stack.setCurrentIndex(self._stack.indexOf(self.lesson) if presenting else self.tabs.currentIndex())
+        document = self.session.document
+        count = len(document.whole.lesson.stages)
+        self.scope_combo.offer({False: f"only stage {document.stage + 1} of {count}", True: "all the stages"})
+        self.scope_combo.show_value(document.all_stages)
+        self._scope.setVisible(count > 1 and not presenting)
+
+    def _pick_scope(self, all_stages: bool) -> None:
+        self.session.document.all_stages = all_stages
 
     def _show_lesson_if_any(self) -> None:
         document, lesson_tab = self.session.document, self._stack.indexOf(self.lesson)
-        if document.origin is not self._origin:  # and not merely another stage
-            self._origin = document.origin
+        if document.files_opened != self._origin:  # and not merely another stage
+            self._origin = document.files_opened
             if has_lesson(document.experiment) or self.tabs.currentIndex() == lesson_tab:
                 self.tabs.setCurrentIndex(lesson_tab if has_lesson(document.experiment) else 0)

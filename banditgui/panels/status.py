@@ -32,9 +32,7 @@ class JobStatus(QWidget):
         self.setLayout(row((self.bar, 1), self.text, self.fewer_button, self.stop_button))
         self._tick = QTimer(self, singleShot=True, interval=250)
         self._tick.timeout.connect(self.refresh)
-        for source in session.sources:
-            source.worker.status_changed.connect(self.refresh)
-            source.changed.connect(self.refresh)
+        session.jobs_changed.connect(self.refresh)
         self.hide()
 
     def _stop_or_resume(self) -> None:
@@ -62,7 +60,11 @@ class JobStatus(QWidget):
             left = show_duration(whole * (1 - share))
             text = f"{share:.0%}, about {left} left" if roomy else f"{share:.0%}, {left}"
             self.text.setText(text if share else "Starting…")
-            if whole > _LONG_SECONDS and runs > 20 and slow in (session.averages, session.study):
+            if (
+                whole > _LONG_SECONDS
+                and runs > 20
+                and slow in (session.simulations.averages, session.simulations.study)
+            ):
                 self._fewer = round(round_step(max(10, runs * _SHORTENED_SECONDS / whole / 2)))
                 self.fewer_button.setText(f"Use {self._fewer:,} runs")
         self.fewer_button.setVisible(bool(self._fewer) and self._room() > session.look.px(270))

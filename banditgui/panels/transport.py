@@ -8,14 +8,13 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
-from banditgui.charts.labels import write
 from banditgui.state.session import Session
 from banditgui.theme.look import Look
 from banditgui.theme.qt import metrics
 from banditgui.widgets.basic import Button, Combo, Following, explain, holder, label, row
 from banditgui.widgets.fields import NumberField, Slider
-from banditgui.widgets.painted import Caption
-from core.spec.experiment import RUNS, SEED, STEPS
+from banditgui.widgets.painted import Caption, write
+from core.spec.setup import RUNS, SEED, STEPS
 from core.spec.view import FASTEST
 from core.text import show
 
@@ -24,7 +23,7 @@ _SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 10_000)
 
 def speed_options(present: float | None) -> dict[float | None, str]:
     speeds = sorted({*_SPEEDS, *([present] if present and present < FASTEST else [])})
-    steady: dict[float | None, str] = {speed: f"{show(speed)} step{'s' * (speed != 1)}/s" for speed in speeds}
+    steady: dict[float | None, str] = {speed: f"{show(speed)} step{'' if speed == 1 else 's'}/s" for speed in speeds}
     return {None: "All in 10 s", **steady, FASTEST: "Fastest"}
 
 
@@ -96,8 +95,8 @@ class Transport(Following):
         self._show_step()
 
     def _scrub(self, step: int) -> None:
-        self.session.playhead.pause()
-        self.session.playhead.seek(step)
+        self.session.playhead.hold_at(step)
+        self._show_step()  # it goes no further than the curves
 
     def _show_step(self) -> None:
         playhead = self.session.playhead

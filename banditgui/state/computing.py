@@ -1,74 +1,67 @@
 """The jobs that the window gives to its workers."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from banditgui.state.edits import in_words
+from banditgui.state.roster import in_words, roster
 from banditgui.worker import Update
-from core.agents.base import Agent
+from core.agents.agent import Agent
 from core.bandits.bandit import Bandit
 from core.engine.jobs import Job, check_memory, run_jobs
-from core.engine.loop import CheckStop, Task
-from core.errors import ExperimentError
+from core.engine.loop import Task
+from core.errors import AgentError, ExperimentError
 from core.results.replay import Trace, detailed_steps, replay, trace_bytes
 from core.results.study import run_study
-from core.results.true_values import course
+from core.results.true_values import truth_history
 from core.spec.experiment import Experiment
 
 PREVIEW_RUNS = 256
 SINGLE_RUNS = 3
 
 
-def averages(
-    experiment: Experiment, agents: tuple[Agent, ...], stop: CheckStop, *, preview: bool, at_once: bool
-) -> Iterator[Update]:
+def averages(job: Job, agents: tuple[Agent, ...], *, preview: bool = False, at_once: bool = False) -> Iterator[Update]:
     """With `preview`, a few whole runs come first. With `at_once`, the very first steps are reported."""
-    job = replace(Job.of(experiment), agents=agents, tables=True)
+    job = replace(job, agents=agents)
     job.check()
     glimpse = []
     if preview:
-        *_, last = run_jobs([replace(job, runs=PREVIEW_RUNS)], stop)
+        *_, last = run_jobs([replace(job, runs=PREVIEW_RUNS)])
         glimpse = last.outcomes
         yield Update(0, glimpse, urgent=True)
-    for count, progress in enumerate(run_jobs([job], stop)):
+    for count, progress in enumerate(run_jobs([job])):
         whole = progress.outcomes and progress.outcomes[0].ready == job.steps
         yield Update(progress.share, progress.outcomes if whole or not glimpse else glimpse, at_once and not count)
 
 
-def one_run(
-    bandit: Bandit, steps: int, seed: int, run: int, focus: int, agents: tuple[Agent, ...], stop: CheckStop
-) -> Iterator[Update]:
+def one_run(bandit: Bandit, steps: int, seed: int, run: int, focus: int, agents: tuple[Agent, ...]) -> Iterator[Update]:
     task = Task(bandit, agents, range(run - 1, run), steps, seed)
-    for done, traces in replay(task, detailed_steps(steps, bandit.arm_count, focus), stop):
+    for done, traces in replay(task, detailed_steps(steps, bandit.arm_count, focus)):
         yield Update(done / steps, traces)
 
 
-def single_runs(experiment: Experiment, agents: tuple[Agent, ...], stop: CheckStop) -> Iterator[Update]:
+def single_runs(experiment: Experiment, agents: tuple[Agent, ...]) -> Iterator[Update]:
     """The first few runs of each agent, without their tables."""
     count = min(SINGLE_RUNS, experiment.runs)
     check_memory(count * len(agents) * trace_bytes(experiment.steps, 0, 0))
     found: list[list[Trace]] = [[] for _ in agents]
     for run in range(count):
         task = Task(experiment.bandit, agents, range(run, run + 1), experiment.steps, experiment.seed)
-        for done, traces in replay(task, [0], stop):  # noqa: B007
+        for done, traces in replay(task, [0]):  # noqa: B007
             yield Update((run + done / experiment.steps) / count, found)
         found = [[*earlier, trace] for earlier, trace in zip(found, traces, strict=True)]
     yield Update(1, found)
 
 
-def means_over_time(bandit: Bandit, steps: int, seed: int, run: int, stop: CheckStop) -> Iterator[Update]:
-    for so_far in course(bandit, seed, run - 1, steps, stop):
+def history(bandit: Bandit, steps: int, seed: int, run: int) -> Iterator[Update]:
+    for so_far in truth_history(bandit, seed, run - 1, steps):
         yield Update(int(so_far.steps[-1]) / steps, so_far)
 
 
-def study(experiment: Experiment, agents: tuple[Agent, ...], stop: CheckStop) -> Iterator[Update]:
+def study(experiment: Experiment, agents: tuple[Agent, ...]) -> Iterator[Update]:
     try:
-        for share, curves in run_study(experiment.model_copy(update={"agents": agents}), stop):
+        for share, curves in run_study(experiment.model_copy(update={"agents": agents})):
             yield Update(share, [replace(curve) for curve in curves])  # filled in place, so they would look unchanged
+    except AgentError:
+        raise
     except ExperimentError as fault:
-        # Its number among these agents means nothing to the user.
-        named = re.sub(
-            r"^agents\[(\d+)\]\.sweep\.", lambda found: f"{agents[int(found[1]) - 1].family()}, ", str(fault)
-        )
-        raise type(fault)(in_words(named)) from None
+        raise ExperimentError(in_words(fault, roster(agents))) from None  # its place among these means nothing outside

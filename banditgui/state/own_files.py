@@ -6,8 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from banditgui.state.document import Document
+from core.agents.agent import Agent
 from core.errors import AgentError
-from core.plugins.own_agent import OwnAgent, Program
+from core.plugins.own_agent import OwnAgent, own_agents
+from core.plugins.program import Program
+from core.spec.experiment import Experiment
+from core.spec.stages import with_each_agent
 
 _SETTLE_MS = 200  # editors save in several moves
 
@@ -20,8 +24,7 @@ class OwnFiles(QObject):
         super().__init__(document)
         self._document = document
         self._latest: dict[Path, Program] = {}
-        self._chosen: dict[tuple[int, str], Path] = {}  # by the agent's place and the file that it names
-        self._chosen_for = document.origin
+        self._chosen: dict[int, Path] = {}  # by the agent's id, since an undo can go back to before it was chosen
         self._watcher = QFileSystemWatcher(self)
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._timer.timeout.connect(self._reload)
@@ -30,44 +33,39 @@ class OwnFiles(QObject):
 
     def allow(self, program: Program, places: Container[int]) -> None:
         """No file holds an agent's code, so this needs saving only if it changes the name of the file."""
-        before = {place: agent for place, agent in self._own().items() if place in places}
-        self._chosen |= {(place, agent.running(program).file): program.path for place, agent in before.items()}
-        self._attach(program, places, as_edit=any(agent.misses(program.path) for agent in before.values()))
-        if fault := next(filter(None, (agent.running(program).unknown_setting() for agent in before.values())), None):
-            self.refused.emit(fault)
+        agents = [agent for place, agent in own_agents(self._document.experiment.agents).items() if place in places]
+        self._chosen |= {agent.id: program.path for agent in agents}
+        whole = self._running(program, {agent.id for agent in agents})
+        renames = any(agent.misses(program.path) for agent in agents)
+        self._document.become(whole) if renames else self._document.amend(whole)
+        if fault := next(filter(None, (agent.running(program).unknown_setting() for agent in agents)), None):
+            self.refused.emit(str(fault))
 
-    def _attach(self, program: Program, places: Container[int], *, as_edit: bool = False) -> None:
+    def _running(self, program: Program, ids: Container[int]) -> Experiment:
+        def run(agent: Agent) -> Agent:
+            return own_agents([agent])[0].running(program) if agent.id in ids else agent
+
         self._latest[program.path] = program
-        own = {place: agent.running(program) for place, agent in self._own().items() if place in places}
-        agents = [own.get(place, agent) for place, agent in enumerate(self._document.experiment.agents)]
-        if as_edit:
-            self._document.edit({"agents": agents})
-        else:
-            self._document.amend(agents=agents)
+        return with_each_agent(self._document.whole, run)
 
-    def _own(self) -> dict[int, OwnAgent]:
-        agents = enumerate(self._document.experiment.agents)
-        return {place: agent for place, agent in agents if isinstance(agent, OwnAgent)}
-
-    def _allowed(self) -> dict[int, Path]:
-        """The file that each agent may run. An undo can go back to before it was chosen."""
-        paths = {
-            place: agent.program.path if agent.program else self._chosen.get((place, agent.file))
-            for place, agent in self._own().items()
-        }
-        return {place: path for place, path in paths.items() if path}
+    def _allowed(self) -> list[tuple[OwnAgent, Path]]:
+        """Each agent on show that may run a file, with that file."""
+        allowed = []
+        for agent in own_agents(self._document.experiment.agents).values():
+            path = agent.program.path if agent.program else self._chosen.get(agent.id)
+            if path and (agent.program or not agent.misses(path)):
+                allowed.append((agent, path))
+        return allowed
 
     def _follow(self) -> None:
-        if self._chosen_for is not self._document.origin:  # what was allowed for one file is not for the next
-            self._chosen_for, self._chosen = self._document.origin, {}
-        allowed, own = self._allowed(), self._own()
-        paths, watched = set(map(str, allowed.values())), set(self._watcher.files())
-        for path in watched - paths:
-            self._watcher.removePath(path)
-        for path in paths - watched:
-            self._watcher.addPath(path)
+        allowed = self._allowed()
+        paths, watched = {str(path) for _, path in allowed}, set(self._watcher.files())
+        for name in watched - paths:
+            self._watcher.removePath(name)
+        for name in paths - watched:
+            self._watcher.addPath(name)
         # A file that was not watched may have changed, and an undo can bring back an older version.
-        if paths - watched or any(own[place].program != self._latest.get(path) for place, path in allowed.items()):
+        if paths - watched or any(agent.program != self._latest.get(path) for agent, path in allowed):
             self._timer.start()
 
     def _touched(self, path: str) -> None:
@@ -75,14 +73,15 @@ class OwnFiles(QObject):
 
     def _reload(self) -> None:
         allowed, faults = self._allowed(), []
-        for path in dict.fromkeys(allowed.values()):
+        for path in dict.fromkeys(path for _, path in allowed):
             self._watcher.addPath(str(path))  # a file that was replaced is no longer watched
             try:
-                self._attach(Program.read(path), [place for place in allowed if allowed[place] == path])
+                ids = {agent.id for agent, its in allowed if its == path}
+                self._document.amend(self._running(Program.read(path), ids))
             except AgentError as fault:
                 faults.append(fault)
         self._timer.stop()
         if faults:
             self.refused.emit(f"{faults[0]}. The last version that loaded is still playing.")
-        elif not any(agent.unknown_setting() for agent in self._own().values()):
+        elif not any(agent.unknown_setting() for agent, _ in self._allowed()):
             self.reloaded.emit()

@@ -17,10 +17,12 @@ class Playhead(QObject):
     toggled = Signal()
 
     def __init__(self, parent: QObject, computed: Callable[[], int]) -> None:
-        """Playback never passes `computed()`, the last step that there is something to show for."""
+        """It never passes `computed()`, the last step that there is something to show for."""
         super().__init__(parent)
         self.step, self.steps = 0, 1
         self.speed: float | None = None
+        self.held = False  # paused on purpose, and not just for having played to the end
+        self._wanted = 0
         self._computed = computed
         self._carry = self._ticked = 0.0
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
@@ -40,27 +42,44 @@ class Playhead(QObject):
 
     def set_steps(self, steps: int) -> None:
         if steps != self.steps:
-            self.step, self.steps = steps if self.at_end else min(self.step, steps), steps
+            self._wanted, self.steps = steps if self._wanted == self.steps else min(self._wanted, steps), steps
+            self.step = min(self._wanted, self.step, steps)
             self.moved.emit()
 
     def seek(self, step: int) -> None:
-        step = max(0, min(step, self.steps))
-        if step != self.step:
+        """If the curves do not reach there yet, it follows them until they do."""
+        self._wanted = max(0, min(step, self.steps))
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if (step := min(self._wanted, self._computed())) != self.step:
             self.step = step
             self.moved.emit()
 
-    def nudge(self, steps: int) -> None:
+    def hold_at(self, step: int) -> None:
         self.pause()
-        self.seek(self.step + steps)
+        self.seek(step)
+
+    def nudge(self, steps: int) -> None:
+        self.hold_at(self.step + steps)
+
+    def finish(self) -> None:
+        """As if it had played to the end."""
+        self._stop()
+        self.seek(self.steps)
 
     def play(self) -> None:
         if self.at_end:
             self.seek(0)
-        self._carry, self._ticked = 0.0, time.monotonic()
+        self.held, self._carry, self._ticked = False, 0.0, time.monotonic()
         self._timer.start()
         self.toggled.emit()
 
     def pause(self) -> None:
+        self.held = True
+        self._stop()
+
+    def _stop(self) -> None:
         if self.playing:
             self._timer.stop()
             self.toggled.emit()
@@ -80,9 +99,9 @@ class Playhead(QObject):
         self._carry += (now - self._ticked) * speed
         self._ticked = now
         whole, self._carry = divmod(self._carry, 1)
-        self.seek(max(self.step, min(self.step + int(whole), computed)))
+        self.seek(max(self._wanted, min(self.step + int(whole), computed)))
         interval = _FRAME_MS if computed >= self.steps else _BUSY_FRAME_MS
         if self.at_end:
-            self.pause()
+            self._stop()
         elif self.playing and interval != self._timer.interval():
             self._timer.setInterval(interval)

@@ -2,7 +2,11 @@
 
 from typing import Any
 
-PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+from core.agents.catalogue import AGENTS
+
+Menu = dict[str, dict[str, dict[str, Any]]]
+
+_NAMED: Menu = {
     "The classics": {
         "Greedy": {"kind": "greedy"},
         "Optimistic greedy": {"kind": "greedy", "initial": 5, "step_size": 0.1},
@@ -34,3 +38,13 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
         "Oracle": {"kind": "oracle"},
     },
 }
+
+
+def presets() -> Menu:
+    """A kind that has no starting point above comes last, with its defaults."""
+    named = {settings["kind"] for group in _NAMED.values() for settings in group.values()}
+    others = {
+        agent.title: {"kind": kind} for kind, agent in AGENTS.items() if kind not in named and not agent.own_process
+    }
+    last = list(_NAMED)[-1]
+    return _NAMED | {last: _NAMED[last] | others}

@@ -4,18 +4,22 @@ Each running copy of the app locks a draft of its own. A draft whose lock is fre
 """
 
 import json
+import re
 import time
 import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject
 
 from banditgui.state.document import Document, Origin
+from banditgui.state.keeping import Content, Keeper, read_kept
 from core.errors import ExperimentError
-from core.io.loading import write_safely
 from core.spec.experiment import Experiment
 
-_DELAY_MS = 300
+_NAME = re.compile(r'"(path|title)": ("(?:[^"\\]|\\.)+")')
 
 
 def _lock_for(draft: Path) -> QLockFile:
@@ -27,74 +31,81 @@ def _lock_for(draft: Path) -> QLockFile:
 def describe(draft: Path) -> str:
     """Its name, and when it was last edited."""
     try:
-        saved = json.loads(draft.read_text(encoding="utf-8"))
-        name = Path(saved["path"]).name if saved["path"] else saved["experiment"].get("title", "Untitled")
+        with draft.open(encoding="utf-8") as file:
+            found = _NAME.search(file.read(5000))
+        name = json.loads(found[2]) if found else "Untitled"
+        name = Path(name).name if found and found[1] == "path" else name
         return f"{name[:60]} ({time.strftime('%d %b, %H:%M:%S', time.localtime(draft.stat().st_mtime))})"
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError):
         return "a damaged draft"
 
 
-class Recovery(QObject):
-    failed = Signal(str)  # once, until a draft has been kept again
+@dataclass(frozen=True)
+class Draft:
+    experiment: Experiment
+    origin: Origin
+    stage: int
+    on_disk: str
 
-    def __init__(self, document: Document, folder: Path) -> None:
+
+def read_draft(path: Path) -> Draft:
+    try:
+        saved = read_kept(path)
+        experiment, origin = (
+            Experiment.from_data(saved["experiment"]),
+            Origin(saved["path"] and Path(saved["path"]), saved["text"]),
+        )
+        experiment.at_stage(saved["stage"])
+        return Draft(experiment, origin, saved["stage"], saved.get("on_disk", origin.text))
+    except (OSError, ValueError, LookupError, TypeError) as fault:
+        damaged = path.with_suffix(".damaged")
+        if path.exists():
+            path.replace(damaged)
+        raise ExperimentError(f"Unsaved work could not be restored ({fault}). It is kept in {damaged}.") from None
+
+
+class Recovery(QObject):
+    def __init__(self, document: Document, folder: Path, as_it_stands: Callable[[], Experiment]) -> None:
         super().__init__(document)
-        self._document, self._folder = document, folder
-        self._failing = False
+        self._document, self._folder, self._as_it_stands = document, folder, as_it_stands
+        self.keeper = Keeper(self)
         self._begin_draft()
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self.write)
-        document.changed.connect(self._schedule)
+        document.changed.connect(self.keep)
 
     def _begin_draft(self) -> None:
-        self._draft = self._folder / f"{uuid.uuid4().hex}.json"
-        self._lock = _lock_for(self._draft)
+        self.draft = self._folder / f"{uuid.uuid4().hex}.json"
+        self._lock = _lock_for(self.draft)
 
-    def set_aside(self) -> bool:
-        """Leaves the unsaved work on disk to be restored later, as a crash would."""
-        if kept := self.write():
-            self._lock.unlock()
-            self._begin_draft()
-        return kept
+    def _content(self) -> Content:
+        document, whole = self._document, self._as_it_stands()
+        origin, stage, on_disk = document.origin, document.stage, document.on_disk
+        since = {} if on_disk == origin.text else {"on_disk": on_disk}
+        path = origin.path and str(origin.path)
+        return lambda: {"path": path, "experiment": whole.as_data(), "stage": stage, "text": origin.text} | since
 
-    def _schedule(self) -> None:
-        if not self._document.unsaved:
-            self._discard()
-        elif not self._timer.isActive():
-            self._timer.start()
+    def leave_behind(self) -> None:
+        """The draft stays on disk to be restored later, as after a crash."""
+        self.keeper.unwritten.clear()
+        self._lock.unlock()
+        self._begin_draft()
 
-    def write(self) -> bool:
-        document = self._document
-        if not document.unsaved:
-            return False
-        origin = document.origin
-        draft = {
-            "experiment": document.whole.as_data(),
-            "stage": document.stage,
-            "path": origin.path and str(origin.path),
-            "text": origin.text,
-        }
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            if not self._lock.isLocked():
-                self._lock.tryLock(0)
-            write_safely(self._draft, json.dumps(draft))
-        except (OSError, ExperimentError) as fault:
-            if not self._failing:
-                self.failed.emit(f"Save often: a crash would lose your changes, as no draft can be kept ({fault}).")
-            self._failing = True
-            return False
-        self._failing = False
-        return True
+    def keep(self) -> None:
+        if self._document.unsaved:
+            self._take_lock()
+            self.keeper.keep(self.draft, self._content())
+        else:
+            self.discard()
 
-    def close(self) -> None:
-        """On a clean exit, when the user has saved the work or chosen to lose it."""
-        self._discard()
+    def _take_lock(self) -> None:
+        if not self._lock.isLocked():
+            with suppress(OSError):  # the keeper will say so
+                self._folder.mkdir(parents=True, exist_ok=True)
+            self._lock.tryLock(0)
 
-    def _discard(self) -> None:
-        self._timer.stop()
-        if self._lock.isLocked():
-            self._draft.unlink(missing_ok=True)
+    def discard(self) -> None:
+        """The user has saved the work, or chosen to lose it."""
+        if self._lock.isLocked() or self.keeper.unwritten:
+            self.keeper.drop(self.draft)
             self._lock.unlock()
 
     def orphans(self) -> list[Path]:
@@ -102,26 +113,26 @@ class Recovery(QObject):
         found = []
         for draft in self._folder.glob("*.json"):
             lock = _lock_for(draft)
-            if draft != self._draft and lock.tryLock(0):
+            if draft != self.draft and lock.tryLock(0):
                 if draft.exists():
                     found.append((draft.stat().st_mtime, draft))
                 lock.unlock()
         return [draft for _, draft in sorted(found, reverse=True)]
 
-    def restore(self, draft: Path) -> None:
-        lock = _lock_for(draft)
+    @contextmanager
+    def claiming(self, orphan: Path) -> Iterator[None]:
+        lock = _lock_for(orphan)
         if not lock.tryLock(0):
             raise ExperimentError("Another copy of BanditGUI has just restored that work.")
         try:
-            saved = json.loads(draft.read_text(encoding="utf-8"))
-            origin = Origin(saved["path"] and Path(saved["path"]), saved["text"])
-            self._document.open(Experiment.from_data(saved["experiment"]), origin, stage=saved["stage"], unsaved=True)
-            if self.write():
-                draft.unlink()
-        except (OSError, ValueError, LookupError, TypeError) as fault:
-            damaged = draft.with_suffix(".damaged")
-            if draft.exists():
-                draft.replace(damaged)
-            raise ExperimentError(f"Unsaved work could not be restored ({fault}). It is kept in {damaged}.") from None
+            yield
         finally:
             lock.unlock()
+
+    def adopt(self, orphan: Path, draft: Draft) -> None:
+        """Opens it. Its file becomes this copy's draft, so that it is never without one."""
+        self._document.open(draft.experiment, draft.origin, stage=draft.stage, unsaved=True)
+        self._document.on_disk = draft.on_disk
+        self.keep()
+        with suppress(OSError):
+            orphan.replace(self.draft)

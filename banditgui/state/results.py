@@ -7,14 +7,12 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from banditgui.worker import QUIET_SECONDS, Produce, Update, Worker
-from core.agents.base import Agent
-from core.engine.loop import CheckStop
+from core.agents.agent import Agent
 from core.errors import ExperimentError
-from core.plugins.own_agent import OwnAgent
 
 R = TypeVar("R")
 # Yields Updates whose value has a result for each agent, or is empty.
-Compute = Callable[[tuple[Agent, ...], CheckStop], Iterator[Update]]
+Compute = Callable[[tuple[Agent, ...]], Iterator[Update]]
 Problems = dict[Agent, ExperimentError]
 
 _OWN_AGENT_COST = 100  # plain Python, against a built-in agent; only time estimates use this
@@ -48,7 +46,7 @@ class Source(QObject):
     def _updated(self, value: Any) -> None:
         raise NotImplementedError
 
-    def _failed(self, problem: str) -> None:
+    def _failed(self, problem: ExperimentError) -> None:
         raise NotImplementedError
 
 
@@ -69,6 +67,9 @@ class Result(Source, Generic[R]):
             self._start()
             self.changed.emit()
 
+    def forget(self) -> None:
+        self.request(None, lambda: iter(()))
+
     def _start(self) -> None:
         self.stopped = False
         self.worker.cancel()
@@ -79,8 +80,8 @@ class Result(Source, Generic[R]):
         self.value = value
         self.changed.emit()
 
-    def _failed(self, problem: str) -> None:
-        self.problem = problem
+    def _failed(self, problem: ExperimentError) -> None:
+        self.problem = str(problem)
         self.changed.emit()
 
 
@@ -124,9 +125,23 @@ class AgentResults(Source, Generic[R]):
         if self._compute:
             self.request(None, [], self._compute)
 
-    def problem(self, agent: Agent, kind: type[ExperimentError] = ExperimentError) -> str:
-        fault = self._problems.get(self._key(agent))
-        return str(fault) if isinstance(fault, kind) else ""
+    def problem(self, agent: Agent) -> ExperimentError | None:
+        return self._problems.get(self._key(agent))
+
+    def retry(self) -> None:
+        if self._problems:
+            self._problems = {}
+            self._start()
+            self.changed.emit()
+
+    def adopt(self, context: Hashable, other: "AgentResults[R]") -> None:
+        """Takes over what another has finished, which need then not be simulated again."""
+        self._spares = [(context, agent, result) for agent, result in other._finished.items()]
+
+    def by_id(self, agents: Sequence[Agent], *, finished: bool = False) -> dict[int, R]:
+        """Those that it has something for, or only those that are finished."""
+        found = ((agent, self.get(agent)) for agent in agents if not finished or self.finished(agent))
+        return {agent.id: result for agent, result in found if result is not None}
 
     def request(self, context: Hashable, agents: Sequence[Agent], compute: Compute) -> bool:
         """`context` stands for all else that the values depend on. Returns whether a job was started."""
@@ -156,7 +171,7 @@ class AgentResults(Source, Generic[R]):
             if self._spare(result) and not any(result is kept for _, _, kept in self._spares):
                 self._spares = [*self._spares[-23:], (self._context, agent, result)]
         # Built-in agents fail together, so the one at fault may be the one that has just changed.
-        still = (agent for agent in keep if isinstance(agent, OwnAgent) and agent in self._problems)
+        still = (agent for agent in keep if agent.own_process and agent in self._problems)
         self._problems = {agent: self._problems[agent] for agent in still}
 
     def _missing(self) -> tuple[Agent, ...]:
@@ -181,26 +196,26 @@ class AgentResults(Source, Generic[R]):
         self._announce.stop()
         self.changed.emit()
 
-    def _failed(self, problem: str) -> None:
-        self._updated(({}, {}, dict.fromkeys(self._missing(), ExperimentError(problem))))
+    def _failed(self, problem: ExperimentError) -> None:
+        self._updated(({}, {}, dict.fromkeys(self._missing(), problem)))
 
 
-def _in_groups(agents: tuple[Agent, ...], compute: Compute, check_stop: CheckStop) -> Iterator[Update]:
+def _in_groups(agents: tuple[Agent, ...], compute: Compute) -> Iterator[Update]:
     """The built-in agents together, then each of the user's own alone, so that its faults touch no other."""
-    built_in = tuple(agent for agent in agents if not isinstance(agent, OwnAgent))
-    groups = [group for group in (built_in, *((agent,) for agent in agents if isinstance(agent, OwnAgent))) if group]
+    built_in = tuple(agent for agent in agents if not agent.own_process)
+    groups = [group for group in (built_in, *((agent,) for agent in agents if agent.own_process)) if group]
     finished: dict[Agent, Any] = {}
     problems: Problems = {}
-    weights = [_OWN_AGENT_COST if isinstance(group[0], OwnAgent) else len(group) for group in groups]
+    weights = [_OWN_AGENT_COST if group[0].own_process else len(group) for group in groups]
     done = 0
     for group, weight in zip(groups, weights, strict=True):
         try:
             latest: dict[Agent, Any] = {}
-            for update in compute(group, check_stop):
+            for update in compute(group):
                 latest = dict(zip(group, update.value, strict=False))
                 yield Update((done + weight * update.share) / sum(weights), (finished, latest, problems), update.urgent)
             finished = finished | latest
         except ExperimentError as fault:
-            problems = problems | dict.fromkeys(group, type(fault)(str(fault)))  # its traceback holds arrays
+            problems = problems | dict.fromkeys(group, fault.inside())  # a copy, since its traceback holds arrays
         done += weight
         yield Update(done / sum(weights), (finished, {}, problems), urgent=group is not groups[-1])

@@ -1,12 +1,11 @@
 """The agents as they are shown: each with its label, and a style that it keeps everywhere."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.agents import labels, short_labels
-from core.agents.base import Agent
-from core.spec.experiment import Experiment
+from core.agents.agent import Agent
+from core.agents.labels import labels, palette_places, short_labels
+from core.errors import ExperimentError
 
 
 @dataclass(frozen=True)
@@ -15,25 +14,27 @@ class Entry:
     agent: Agent
     label: str
     short: str
-    style: int  # from 0
+    style: int  # its place in the palette
 
 
 def roster(agents: Sequence[Agent]) -> list[Entry]:
-    taken = {agent.colour for agent in agents}
-    free = (colour for colour in itertools.count(1) if colour not in taken)
-    return [
-        Entry(place, agent, label, short, (agent.colour or next(free)) - 1)
-        for place, (agent, label, short) in enumerate(zip(agents, labels(agents), short_labels(agents), strict=True))
-    ]
+    rows = zip(agents, labels(agents), short_labels(agents), palette_places(agents), strict=True)
+    return [Entry(place, *row) for place, row in enumerate(rows)]
 
 
-def chosen_among(entries: Sequence[Entry], number: int) -> Entry | None:
-    """The agent with this number (from 1), or the first if that one is not among them."""
-    return next((entry for entry in entries if entry.place == number - 1), entries[0] if entries else None)
+def in_their_colours(entries: Sequence[Entry]) -> list[Agent]:
+    """Agents that will look the same in any company."""
+    return [entry.agent.changed(colour=entry.style + 1) for entry in entries]
 
 
-def only(experiment: Experiment, entries: Sequence[Entry]) -> Experiment:
-    """The experiment with just these agents, which keep their styles."""
-    chosen = chosen_among(entries, experiment.view.agent)
-    view = experiment.view.changed(agent=entries.index(chosen) + 1 if chosen else 1)
-    return experiment.changed(agents=[entry.agent.changed(colour=entry.style + 1) for entry in entries], view=view)
+def in_words(fault: ExperimentError, entries: Sequence[Entry] = ()) -> str:
+    """As the window says it: "Arm 2, sd: …" for what a file calls bandit.arms[2].sd."""
+    address, whose = fault.address, ""
+    if fault.source or not address:
+        return str(fault)
+    if address.agent is not None and address.agent < len(entries):
+        whose, address = entries[address.agent].label, address.rest.rest
+    elif address.head in ("bandit", "study", "view") and address.rest:
+        address = address.rest
+    words = ", ".join(filter(None, (whose, address.in_words())))
+    return f"{words if whose else words[0].upper() + words[1:]}: {fault.reason}"

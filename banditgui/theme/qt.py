@@ -1,5 +1,6 @@
 """Turns a Look into Qt's fonts, pens, palette, style sheet and icons."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from banditgui.resources import ASSETS
 from banditgui.theme.look import Look, Pen
+from core.text import printable
 
 _AS_ZEROS = str.maketrans("123456789", "0" * 9)
 _FILLED = 'fill="INK" stroke="none"'
@@ -25,6 +27,8 @@ _ICONS = {
     "duplicate": '<rect x="9" y="9" width="11" height="11" rx="2"/><path d="M5 15V6a2 2 0 0 1 2-2h8"/>',
     "fill": '<path d="M14 5h5v5M19 5l-5 5M10 19H5v-5M5 19l5-5"/>',
     "unfill": '<path d="M19 10h-5V5M20 4l-6 6M5 14h5v5M4 20l6-6"/>',
+    "lock": '<rect x="5" y="11" width="14" height="9" rx="2" fill="INK"/><path d="M8 11V8a4 4 0 0 1 8 0v3"/>',
+    "unlock": '<rect x="5" y="11" width="14" height="9" rx="2"/><path d="M8 11V8a4 4 0 0 1 7.600-1.700"/>',
     "present": '<rect x="3" y="4" width="18" height="12" rx="1.500"/><path d="M12 16v4M8 20h8"/>',
     "lessons": '<path d="M12 6c-2-1.500-5-2-8-2v14c3 0 6 .5 8 2 2-1.500 5-2 8-2V4c-3 0-6 .5-8 2zM12 6v14"/>',
     "previous": '<path d="M15 5l-7 7 7 7"/>',
@@ -64,7 +68,7 @@ def _pattern_width(pattern: str, size: int, bold: bool) -> float:
 
 @lru_cache(maxsize=2048)
 def elided(text: str, width: float, size: int, bold: bool = False) -> str:
-    return metrics(size, bold).elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideRight, width)
+    return metrics(size, bold).elidedText(printable(text[:300]), Qt.TextElideMode.ElideRight, width)
 
 
 @lru_cache(maxsize=256)
@@ -72,6 +76,15 @@ def colour(name: str, opacity: float = 1.0) -> QColor:
     made = QColor(name)
     made.setAlphaF(opacity)
     return made
+
+
+def blended(pen: Pen, look: Look) -> Pen:
+    """As it looks on the paper, but opaque, so that it does not darken where it crosses itself."""
+    ink, paper = (QColor(name).getRgbF()[:3] for name in (pen.colour, look.theme.paper))  # type: ignore[index]
+    mixed = QColor.fromRgbF(
+        *(pen.opacity * own + (1 - pen.opacity) * under for own, under in zip(ink, paper, strict=True))
+    )
+    return replace(pen, colour=mixed.name(), opacity=1)
 
 
 def qpen(pen: Pen, look: Look) -> QPen:
@@ -134,6 +147,8 @@ def style_sheet(look: Look) -> str:
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="title"] {{ font-weight: 600; font-size: {look.large}px; }}
     QLabel[role="warning"] {{ color: {t.warning}; }}
+    QLabel[role="read-out"] {{ background: {t.paper}; color: {t.text}; font-size: {look.small}px;
+        border: 1px solid {t.edge}; border-radius: 4px; padding: {px(3)}px; }}
     QFrame[role="card"] {{ background: {t.paper}; border: 1px solid {t.edge}; border-radius: 6px; }}
     QFrame[role="notice"] {{ background: {t.paper}; border: 2px solid {t.accent}; border-radius: 8px; }}
     QFrame[role="fault"] {{ background: {t.paper}; border: 2px solid {t.warning}; border-radius: 8px; }}
@@ -178,6 +193,9 @@ def style_sheet(look: Look) -> str:
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QTableView, QListView {{ border: 1px solid {t.edge}; gridline-color: {t.grid}; }}
+    QTableView[role="arms"] {{ border: none; background: transparent; }}
+    QTableView[role="arms"] QHeaderView, QTableView[role="arms"] QTableCornerButton::section {{ background: {t.paper};
+        border: none; }}
     QListView::item:selected {{ background: {tint}; color: {t.text}; }}
     QTableView {{ selection-background-color: {t.accent}; selection-color: {t.on_accent}; }}
     QHeaderView::section {{ background: {t.paper}; color: {t.muted}; border: none; font-weight: 600;

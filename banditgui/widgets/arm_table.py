@@ -1,162 +1,258 @@
-"""A table with a row for each arm. It paints only the rows in view, so a thousand arms cost no more than ten."""
+"""The Q/N table: a column for each arm. Qt asks only for the cells in view, so many arms cost no more than ten."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QStyle, QStyleOptionViewItem, QTableView
 
+from banditgui.charts.chart import Chart
+from banditgui.figures.arm_rows import BEST, UNTRIED, ArmRow, ArmRows
 from banditgui.state.session import Session
-from banditgui.theme.qt import colour, elided, font, metrics, text_width
-from core.arrays import Bools, Floats
-from core.text import show_fixed, show_percent
+from banditgui.theme.qt import colour, font, text_width
+from banditgui.widgets.basic import tooltip
+from banditgui.widgets.copyable import set_up_for_reading, takes_key
+from banditgui.widgets.painted import draw_swatch, write
+from core.text import show_exactly
 
-BEST, FAVOURITE = "★", "●"
-_ROWS_IN_VIEW = 10
-_MARKS = 2.0  # the width of the two marks, in ems
+Index = QModelIndex | QPersistentModelIndex
 
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    values: Floats
-    decimals: int = 2
-
-    def cell(self, arm: int) -> str:
-        value = float(self.values[arm])
-        if self.title == "π":
-            return show_percent(round(value, 3))
-        return "–" if math.isnan(value) else show_fixed(value, self.decimals)
-
-
-@dataclass(frozen=True)
-class ArmRows:
-    heading: str = "Arm"
-    names: Sequence[str] = ()
-    columns: Sequence[Column] = field(default=())
-    best: Bools | None = None
-    favourite: int | None = None
-    colour: str = "#808080"
+MEANINGS = {
+    "q*": "The true value.",
+    "Δ": "The gap to the best arm, at this step.",
+    "Q": "The agent's estimate. In a mean over runs it is grey where some runs never tried the arm, and so count Q₀.",
+    "H": "The agent's preference.",
+    "N": "Pulls so far. The most pulled arm is tinted.",
+    "recent": "The pulls that the agent still remembers.",
+    "π": "The chance of the next pull.",
+    "bonus": "The bonus for the next pull. It is ∞ for an untried arm; a mean over runs leaves those out.",
+    "sd": "The sd of the agent's belief. It is ∞ for an untried arm; a mean over runs leaves those out.",
+    "a": "Successes, with those of the prior.",
+    "b": "Failures, with those of the prior.",
+    "N×Δ": "The regret from this arm. It is worked out in each run, and then averaged.",
+    UNTRIED: "The share of runs that have never tried the arm.",
+}
+_ROOT = QModelIndex()
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
-def decimals_for(values: Floats) -> int:
-    """Enough to tell these values apart."""
-    scale = float(np.ptp(values)) or float(np.abs(values).max()) or 1.0
-    return (
-        0 if scale >= 1000 else 1 if scale >= 50 else 2 if scale >= 0.1 else min(6, 1 - math.floor(math.log10(scale)))
-    )
+class _Model(QAbstractTableModel):
+    rows = ArmRows()
 
+    def show(self, rows: ArmRows) -> None:
+        if (len(rows.rows), len(rows.names)) != (self.rowCount(), self.columnCount()):
+            self.beginResetModel()
+            self.rows = rows
+            self.endResetModel()
+        elif rows.rows:
+            self.rows = rows
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
-class ArmTable(QAbstractScrollArea):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session, self.rows = session, ArmRows()
-        self._widths: list[float] = []
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self.setAccessibleName("Estimates and pulls of each arm")
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows.rows)
 
-    def show_rows(self, rows: ArmRows) -> None:
-        resized = len(rows.names) != len(self.rows.names)
-        self.rows, size = rows, self.session.look.small
-        needed = [
-            max(
-                text_width(column.title, size, True),
-                *(text_width(column.cell(int(end(finite))), size) for end in (np.argmin, np.argmax)),
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows.names)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        row = self.rows.rows[index.row()]
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return row.cell(index.column())
+        if role == Qt.ItemDataRole.UserRole:
+            return "" if math.isnan(value := row.values[index.column()]) else show_exactly(value)
+        return tooltip(MEANINGS.get(row.quantity, row.quantity)) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        rows, across = self.rows, orientation == Qt.Orientation.Horizontal
+        if not 0 <= section < (self.columnCount() if across else self.rowCount()):
+            return None
+        if across:
+            text = (
+                f"{BEST} {rows.names[section]}" if rows.best is not None and rows.best[section] else rows.names[section]
             )
-            for column in rows.columns
-            for finite in [np.where(np.isfinite(column.values), column.values, 0)]
-        ]
-        # Columns only widen during playback, so that they do not jitter.
-        widths = list(map(max, needed, self._widths)) if len(needed) == len(self._widths) else needed
-        if resized or widths != self._widths:
-            self._widths = widths
-            self.updateGeometry()
-            self._set_range()
-        self.viewport().update()
+        else:
+            owner = next((row.owner for row in rows.rows[section::-1] if row.owner), "")
+            text = f"{owner}: {rows.rows[section].quantity}" if owner else rows.rows[section].quantity
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(text if across else f"{text}. {MEANINGS.get(rows.rows[section].quantity, '')}")
+        return text if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole) else None
 
-    def forget_widths(self) -> None:
-        self._widths = []
 
-    def scroll_to(self, arm: int) -> None:
-        self.verticalScrollBar().setValue(arm - self.verticalScrollBar().pageStep() // 2)
+class _Cells(QAbstractItemDelegate):
+    """Qt's own delegate asks the model seven questions a cell, which is too slow for playback."""
 
-    def marks(self, arm: int) -> str:
-        best = self.rows.best
-        return BEST * bool(best is not None and best[arm]) + FAVOURITE * (arm == self.rows.favourite)
+    def __init__(self, table: "ArmTable") -> None:
+        super().__init__(table)
+        self._table = table
 
-    def _line(self) -> int:
-        return math.ceil(metrics(self.session.look.small).height())
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, arm, rect = self._table, index.column(), option.rect
+        row, theme = table.rows.rows[index.row()], table.session.look.theme
+        ink = theme.muted if row.quantity == UNTRIED or (row.doubtful is not None and row.doubtful[arm]) else theme.text
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, colour(theme.accent))
+            ink = theme.on_accent
+        elif arm == row.marked:
+            painter.fillRect(rect, colour(row.pen.colour if row.pen else theme.accent, 0.16))
+        if row.owner:
+            painter.fillRect(rect.left(), rect.top(), rect.width(), 1, colour(theme.edge))
+        painter.setFont(font(table.text_size))
+        painter.setPen(colour(ink))
+        painter.drawText(rect, _CENTRE, row.cell(arm, table.dropped_decimals))
 
-    def _row_height(self) -> float:
-        line = self._line()
-        return min(1.7 * line, max(line, self.viewport().height() / (len(self.rows.names) + 1)))
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, 1)
 
-    def _name_width(self) -> float:
-        size = self.session.look.small
-        longest = max((*self.rows.names[:30], *self.rows.names[-1:], ""), key=len)
-        return max(
-            _MARKS * size + min(text_width(longest[:30], size), 6 * size), text_width(self.rows.heading, size, True)
-        )
 
-    def columns_width(self) -> int:
-        gaps = 0.45 * self.session.look.small * len(self._widths)
-        return round(self._name_width() + sum(self._widths) + gaps + 3)
-
-    def minimumSizeHint(self) -> QSize:
-        bar = self.verticalScrollBar()
-        width = self.columns_width() + bar.sizeHint().width() * bool(bar.maximum())
-        return QSize(width, (min(3, len(self.rows.names)) + 1) * self._line())
+class _Headings(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation, table: "ArmTable") -> None:
+        super().__init__(orientation, table)
+        self._table, self.thickness = table, 0
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setMinimumSectionSize(1)
+        self.setSectionsClickable(True)
 
     def sizeHint(self) -> QSize:
-        count = min(_ROWS_IN_VIEW, len(self.rows.names)) + 1
-        return QSize(self.minimumSizeHint().width(), round(count * self._line() * (1.45 if count < 7 else 1.08)))
+        return QSize(self.thickness, self.thickness)
 
-    def _set_range(self) -> None:
-        in_view = max(1, int(self.viewport().height() / self._row_height() + 1e-6) - 1)
-        self.verticalScrollBar().setPageStep(in_view)
-        self.verticalScrollBar().setRange(0, max(0, len(self.rows.names) - in_view))
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        table, look, place = self._table, self._table.session.look, QRectF(rect)
+        if self.orientation() == Qt.Orientation.Horizontal:
+            text = self.model().headerData(section, self.orientation())
+            ink = look.theme.best if text != table.rows.names[section] else look.theme.muted
+            tight = (
+                text.replace(f"{BEST} ", BEST) if text_width(text[:50], table.text_size, True) > rect.width() else text
+            )
+            write(painter, place, tight, ink, table.text_size, bold=True, align=_CENTRE)
+            return
+        row = table.rows.rows[section]
+        write(painter, place.adjusted(0, 0, -5, 0), row.quantity, look.theme.muted, look.small, align=_RIGHT)
+        if row.owner and row.pen:
+            painter.fillRect(rect.left(), rect.top(), rect.width(), 1, colour(look.theme.edge))
+            draw_swatch(painter, look, row.pen, QRectF(place.left(), place.top(), look.px(18), place.height()))
+            place.adjust(look.px(22), 0, -text_width(row.quantity, look.small) - 9, 0)
+            write(painter, place, row.owner, look.theme.text, look.small, bold=True)
+
+
+class ArmTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._model = session, _Model(self)
+        self.text_size, self.dropped_decimals = session.look.small, 0
+        self._indent = 0
+        self._widest: dict[int, float] = {}  # by the decimals dropped; columns only widen during playback
+        self._across, self._down = _Headings(Qt.Orientation.Horizontal, self), _Headings(Qt.Orientation.Vertical, self)
+        self.setHorizontalHeader(self._across)
+        self.setVerticalHeader(self._down)
+        self.setModel(self._model)
+        self.setItemDelegate(_Cells(self))
+        self.setProperty("role", "arms")
+        self.setAccessibleName("Estimates and pulls of each arm")
+        set_up_for_reading(self)
+
+    @property
+    def rows(self) -> ArmRows:
+        return self._model.rows
+
+    @property
+    def row_height(self) -> int:
+        """The least."""
+        return round(1.25 * self.session.look.small)
+
+    def show_rows(self, rows: ArmRows) -> None:
+        old = self.rows
+        self._model.show(rows)
+        self._fit()
+        if [(row.owner, row.quantity, row.pen) for row in rows.rows] != [
+            (row.owner, row.quantity, row.pen) for row in old.rows
+        ]:
+            self._down.viewport().update()
+        if rows.names != old.names or not np.array_equal(rows.best, old.best):  # type: ignore[arg-type]
+            self._across.viewport().update()
+
+    def stand_under(self, chart: Chart) -> None:
+        """Its columns line up with the arms of that picture, which names them."""
+
+        def align() -> None:
+            self._indent = round(chart.frame.rect.left())
+            self._fit()
+
+        chart.laid_out.connect(align)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def forget_widths(self) -> None:
+        self._widest = {}
+
+    def scroll_to(self, arm: int) -> None:
+        self.scrollTo(self._model.index(max(0, self.rowAt(0)), arm))
+
+    def _cell_width(self, dropped: int) -> float:
+        def widest(row: ArmRow) -> float:
+            finite = np.where(np.isfinite(row.values), row.values, 0)
+            return max(
+                text_width(row.cell(int(arm), dropped), self.session.look.small)
+                for arm in (finite.argmin(), finite.argmax())
+            )
+
+        self._widest[dropped] = max(self._widest.get(dropped, 0), *map(widest, self.rows.rows))
+        return self._widest[dropped]
+
+    def _fit(self) -> None:
+        """All the arms stay in view if a decimal less, or slightly smaller type, will do it."""
+        rows, look, size = self.rows, self.session.look, self.session.look.small
+        if not rows.rows:
+            return
+        headings = max(
+            text_width(row.owner[:60], size, True) + text_width(row.quantity, size) + look.px(34 if row.owner else 8)
+            for row in rows.rows
+        )
+        bar = self.verticalScrollBar().sizeHint().width() if self.verticalScrollBar().maximum() else 0
+        side = self._indent or math.ceil(
+            min(headings, max(0.3 * self.width(), self.width() - look.px(100) * len(rows.names)))
+        )
+        room = (self.width() - side - bar - (look.px(8) if self._indent else 0)) / len(rows.names)
+        ways = [(0, size, 0.6), (1, size, 0.3), *([] if look.presenting else [(1, size - 2, 0.1)])]
+        fitting = (way for way in ways if self._cell_width(way[0]) * way[1] / size + way[2] * size <= room)
+        self.dropped_decimals, self.text_size, gap = next(fitting, (0, size, 0))
+        self.setHorizontalScrollBarPolicy(
+            Qt.ScrollBarPolicy.ScrollBarAlwaysOff if gap else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        )
+        width = (
+            math.floor(room)
+            if gap
+            else math.ceil(max(self._cell_width(0), text_width(rows.names[-1][:8], size, True)) + 0.7 * size)
+        )
+        top = 0 if self._indent and gap else self.row_height + 2
+        free = self.height() - top - (0 if gap else self.horizontalScrollBar().sizeHint().height())
+        height = min(max(self.row_height, free // len(rows.rows)), round(1.8 * self.row_height))
+        sizes = (top, side, width, height)
+        if sizes != (
+            self._across.thickness,
+            self._down.thickness,
+            self._across.defaultSectionSize(),
+            self._down.defaultSectionSize(),
+        ):
+            self._across.thickness, self._down.thickness = top, side
+            self._across.setDefaultSectionSize(width)
+            self._down.setDefaultSectionSize(height)
+            self.updateGeometries()
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        scrolls = self.horizontalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
+        return QSize(0, self._across.thickness + len(self.rows.rows) * (self.row_height + 1) + bar + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._set_range()
+        super().resizeEvent(event)
+        self._fit()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        rows, look = self.rows, self.session.look
-        if not rows.names:
-            return
-        size, theme, height, width = look.small, look.theme, self._row_height(), self.viewport().width() - 3
-        names = self._name_width()
-        spare = (width - names - sum(self._widths)) / max(1, len(self._widths))
-        rights = names + np.cumsum(np.array(self._widths) + spare)
-        base = (height - metrics(size).height()) / 2 + metrics(size).ascent()
-        first = self.verticalScrollBar().value()
-        with QPainter(self.viewport()) as painter:
-            painter.setFont(font(size, True))
-            painter.setPen(colour(theme.muted))
-            painter.drawText(
-                QPointF(min(_MARKS * size, names - text_width(rows.heading, size, True)), base), rows.heading
-            )
-            for column, right in zip(rows.columns, rights, strict=False):
-                painter.drawText(QPointF(right - text_width(column.title, size, True), base), column.title)
-            painter.fillRect(QRectF(0, round(height) - 1, width + 3, 1), colour(theme.edge))
-            painter.setFont(font(size))
-            for place, arm in enumerate(
-                range(first, min(len(rows.names), first + self.verticalScrollBar().pageStep())), 1
-            ):
-                top = place * height
-                if arm == rows.favourite:
-                    painter.fillRect(QRectF(0, top, width + 3, height), colour(rows.colour, 0.16))
-                for mark in self.marks(arm):
-                    painter.setPen(colour(theme.best if mark == BEST else rows.colour))
-                    painter.drawText(QPointF(0 if mark == BEST else 0.95 * size, top + base), mark)
-                painter.setPen(colour(theme.text))
-                name = elided(rows.names[arm], round(names + max(2, spare - size / 2) - _MARKS * size), size)
-                painter.drawText(QPointF(_MARKS * size, top + base), name)
-                for column, right in zip(rows.columns, rights, strict=False):
-                    text = column.cell(arm)
-                    painter.drawText(QPointF(right - text_width(text, size), top + base), text)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if takes_key(self, event):
+            super().keyPressEvent(event)

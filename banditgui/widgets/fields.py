@@ -12,14 +12,15 @@ from banditgui.figures.scales import round_step
 from banditgui.state.session import Session
 from banditgui.widgets.basic import explain
 from core.errors import ExperimentError
+from core.io.numbers import parse_number
 from core.spec.settings import Number
-from core.text import parse_number
+from core.text import show_exactly
 
 _POSITIONS = 100
 
 
 def as_typed(value: float | None) -> str:
-    return "" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.10g}"
+    return "" if value is None else f"{value:,}" if isinstance(value, int) else show_exactly(value)
 
 
 class TextField(QLineEdit):
@@ -55,7 +56,7 @@ class TextField(QLineEdit):
             try:
                 self._entered(self._read(typed))
             except ExperimentError as fault:
-                self._session.refuse(ExperimentError(f"{self._name}: {fault}"))
+                self._session.refuse(fault.found_in(self._name))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -1,39 +1,26 @@
 """Forms, generated from declared settings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
-from banditgui.state.edits import changes_for, value_at
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Combo, check_box, column, discard, label, row
 from banditgui.widgets.fields import NumberField, NumberSlider, TextField
 from banditgui.widgets.painted import Heading
-from core.io.arm_table import parse_numbers
-from core.spec.settings import Choice, Kind, ListOf, Number, OneOf, Setting, Settings, Switch
-
-
-@dataclass(frozen=True)
-class Field:
-    path: str
-    setting: Setting
-
-
-def fields_of(settings: Settings, prefix: str) -> Iterator[Field]:
-    """A form's fields, with those of a chosen kind (of decay, say) under it."""
-    for key, setting in settings.form():
-        yield Field(f"{prefix}.{key}", setting)
-        if isinstance(value := settings.value_at(key), Kind):
-            yield from fields_of(value, f"{prefix}.{key}")
+from core.io.numbers import parse_numbers
+from core.spec.address import Address
+from core.spec.edits import changes_for, value_at
+from core.spec.settings import Choice, ListOf, Number, OneOf, Setting, Switch
+from core.text import show_exactly
 
 
 def list_as_typed(values: Sequence[Any] | None) -> str:
     if values and isinstance(values[0], tuple):
-        return "; ".join(" ".join(f"{number:.10g}" for number in pair) for pair in values)
-    return ", ".join(f"{number:.10g}" for number in values or ())
+        return "; ".join(" ".join(show_exactly(number) for number in pair) for pair in values)
+    return ", ".join(show_exactly(number) for number in values or ())
 
 
 def _read_list(setting: ListOf, text: str) -> list[Any] | None:
@@ -46,13 +33,12 @@ def _read_list(setting: ListOf, text: str) -> list[Any] | None:
 class FieldRow(QWidget):
     """One setting: its name, its controls, and a line of help."""
 
-    def __init__(self, session: Session, field: Field, *, with_help: bool) -> None:
+    def __init__(self, session: Session, address: Address, setting: Setting, *, with_help: bool) -> None:
         super().__init__()
-        self.session, self.field = session, field
-        self.setObjectName(field.path)
-        setting = field.setting
+        self.session, self.address = session, address
+        self.setObjectName(address.dotted)
         self.title: QLabel | QCheckBox = label(setting.label)
-        self._set = partial(session.set, field.path)
+        self._set = partial(session.set, address)
         self._show: Callable[[Any], None]
         if isinstance(setting, Number):
             controls = self._number(setting)
@@ -67,15 +53,15 @@ class FieldRow(QWidget):
             text.setPlaceholderText(setting.unset)
             controls, self._show = [self.title, (text, 1)], lambda values: text.show_text(list_as_typed(values))
         # Away from the agent's own form, the row must say whose setting it is.
-        self._owner = Heading(session) if not with_help and field.path.startswith("agents.") else None
+        self._owner = Heading(session) if not with_help and address.agent is not None else None
         above = [self._owner] if self._owner else []
         below = [label(setting.help, "help", wrap=True)] if with_help and setting.help else []
         self.setLayout(column(*above, row(*controls), *below, spacing=1))
 
     def refresh(self) -> None:
-        self._show(value_at(self.session.experiment, self.field.path))
-        if self._owner:
-            entry = self.session.entries[int(self.field.path.split(".")[1]) - 1]
+        self._show(value_at(self.session.experiment, self.address))
+        if self._owner and self.address.agent is not None:
+            entry = self.session.entries[self.address.agent]
             self._owner.show_agent(entry.label, entry.short, entry.style)
 
     def _number(self, setting: Number) -> list[Any]:
@@ -107,7 +93,7 @@ class FieldRow(QWidget):
     def _slid(self, slider: NumberSlider, typed: NumberField) -> None:
         typed.show_value(slider.number())
         if slider.isSliderDown():
-            self.session.drag.move(partial(changes_for, path=self.field.path, value=slider.number()))
+            self.session.drag.move(partial(changes_for, address=self.address, value=slider.number()))
         else:
             self._set(slider.number())
 
@@ -119,7 +105,7 @@ class FieldRow(QWidget):
             return [self.title, (combo, 1)]
 
         def pick(kind: str | None) -> None:
-            now = value_at(self.session.experiment, self.field.path)
+            now = value_at(self.session.experiment, self.address)
             if kind != (now and now.kind):
                 self._set(kind and {setting.tag: kind, **setting.kinds[kind].example})
 
@@ -135,18 +121,18 @@ class Form(QWidget):
     def __init__(self, session: Session, *, with_help: bool = True) -> None:
         super().__init__()
         self.session, self._with_help = session, with_help
-        self.rows: dict[Field, FieldRow] = {}
+        self.rows: dict[tuple[Address, Setting], FieldRow] = {}
         self._column = column(spacing=7)
         self.setLayout(self._column)
 
-    def show_fields(self, fields: Sequence[Field]) -> None:
+    def show_fields(self, settings: Mapping[Address, Setting]) -> None:
         """Rows that stay are kept, so that a drag or the keyboard focus survives."""
-        fields = list(dict.fromkeys(fields))
+        fields = list(settings.items())
         for field in [field for field in self.rows if field not in fields]:
             discard(self.rows.pop(field))
         for place, field in enumerate(fields):
             if field not in self.rows:
-                self.rows[field] = FieldRow(self.session, field, with_help=self._with_help)
+                self.rows[field] = FieldRow(self.session, *field, with_help=self._with_help)
             if self._column.indexOf(self.rows[field]) != place:
                 self._column.removeWidget(self.rows[field])
                 self._column.insertWidget(place, self.rows[field])

@@ -1,14 +1,25 @@
 """Shows a teacher's notes. HTML in them stays text, and nothing is fetched for them."""
 
 import math
+import re
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QImage, QResizeEvent, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
-DIALECT = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
+_DIALECT = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _MOST_CHARACTERS = 20_000
+_CUT = "…\n\n*The rest is too long to show here.*"
+# Code, a web address or an escape, which stay as they are; or marks between two operands, as in 2*3*4 or (a)**(b).
+_ARITHMETIC = re.compile(r"(`+)[\s\S]*?\1|https?://\S+|\\.|(?<=[^\W_]|[)\]])(\*\*?|~)(?=[-−]?[^\W_]|[(\[√]|\.\d)")
+
+
+def set_markdown(document: QTextDocument, source: str) -> None:
+    def literal(found: re.Match[str]) -> str:
+        return "".join(f"\\{mark}" for mark in found[2]) if found[2] else found[0]
+
+    document.setMarkdown(_ARITHMETIC.sub(literal, source), _DIALECT)
 
 
 class Markdown(QTextBrowser):
@@ -30,7 +41,9 @@ class Markdown(QTextBrowser):
     def show_source(self, source: str) -> None:
         if source != self._source:
             self._source = source
-            self.document().setMarkdown(source[:_MOST_CHARACTERS], DIALECT)
+            set_markdown(
+                self.document(), source if len(source) <= _MOST_CHARACTERS else source[:_MOST_CHARACTERS] + _CUT
+            )
             spacing, everything = QTextBlockFormat(), QTextCursor(self.document())
             spacing.setBottomMargin(10)
             everything.select(QTextCursor.SelectionType.Document)

@@ -2,17 +2,44 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from banditgui.charts.drawing import draw_swatch
-from banditgui.charts.labels import wrapped_height, write, write_wrapped
 from banditgui.state.session import Session
-from banditgui.theme.look import Look, Pen
-from banditgui.theme.qt import metrics, text_width
+from banditgui.theme.look import MARKER_SCALES, Look, Pen
+from banditgui.theme.qt import colour, elided, font, metrics, qpen, text_width
 from banditgui.widgets.basic import explain
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def write(
+    painter: QPainter, rect: QRectF, text: str, ink: str, size: int, *, bold: bool = False, align: int = _LEFT
+) -> None:
+    painter.setFont(font(size, bold))
+    painter.setPen(colour(ink))
+    painter.drawText(rect, align, elided(text, round(rect.width()), size, bold))
+
+
+@lru_cache(maxsize=512)
+def _wrapped_height(text: str, width: float, size: int) -> float:
+    return metrics(size).boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, text).height()
+
+
+def draw_swatch(painter: QPainter, look: Look, pen: Pen, rect: QRectF) -> None:
+    """A sample of an agent's line, with its marker."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(qpen(pen, look))
+    painter.drawLine(QPointF(rect.left(), rect.center().y()), QPointF(rect.right(), rect.center().y()))
+    if pen.marker:
+        size = look.px(8 * MARKER_SCALES.get(pen.marker, 1))
+        place = QTransform(size, 0, 0, size, rect.center().x(), rect.center().y())
+        painter.fillPath(place.map(Symbols[pen.marker]), colour(pen.colour, pen.opacity))
 
 
 def swatch_icon(look: Look, pen: Pen) -> QIcon:
@@ -66,7 +93,7 @@ class Paragraph(Caption):
     _TYPICAL = "Rolled 0.104, not under ε = 0.1: exploit. Q(10) = 1.234 is the highest. Pulled arm 10, got −1.234. " * 2
 
     def sizeHint(self) -> QSize:
-        return QSize(0, round(wrapped_height(self._TYPICAL[:175], max(150, self.width()), self._usual_size())) + 2)
+        return QSize(0, round(_wrapped_height(self._TYPICAL[:175], max(150, self.width()), self._usual_size())) + 2)
 
     def _usual_size(self) -> int:
         look = self.session.look
@@ -79,8 +106,10 @@ class Paragraph(Caption):
     def paint(self, painter: QPainter, look: Look, rect: QRectF) -> None:
         text = re.sub(r"\([^()]{1,30}\)|Regret \S+", lambda part: part[0].replace(" ", "\u00a0"), self.text)
         sizes = range(self._usual_size(), 8, -1)
-        size = next((size for size in sizes if wrapped_height(text, rect.width(), size) <= rect.height()), 8)
-        write_wrapped(painter, rect, text, look.theme.text, size, Qt.AlignmentFlag.AlignLeft)
+        size = next((size for size in sizes if _wrapped_height(text, rect.width(), size) <= rect.height()), 8)
+        painter.setFont(font(size))
+        painter.setPen(colour(look.theme.text))
+        painter.drawText(rect, Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap, text)
 
 
 class Heading(Painted):
@@ -88,13 +117,20 @@ class Heading(Painted):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.text = self._short = ""
+        self.text = self._short = self.note = ""
         self._style: int | None = None
 
     def show_agent(self, text: str, short: str, style: int | None) -> None:
         self.text, self._short, self._style = text, short, style
         explain(self, text)
         self.update()
+
+    def set_note(self, note: str) -> None:
+        """It stands at the right, in small type."""
+        if note != self.note:
+            self.note = note
+            self.setAccessibleDescription(note)
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(0, round(metrics(self.session.look.size).height()) + 2)
@@ -103,6 +139,8 @@ class Heading(Painted):
         if self._style is not None:
             draw_swatch(painter, look, look.agent_pen(self._style), QRectF(0, 0, look.px(24), rect.height()))
             rect = rect.adjusted(look.px(30), 0, 0, 0)
+        write(painter, rect, self.note, look.theme.muted, look.small, align=_RIGHT)
+        rect = rect.adjusted(0, 0, -text_width(self.note, look.small) - 4, 0)
         fits = metrics(look.size, True).horizontalAdvance(self.text[:200]) <= rect.width()
         write(painter, rect, self.text if fits else self._short, look.theme.text, look.size, bold=True)
 

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from banditgui.state.session import Session
 from banditgui.theme.qt import font
+from banditgui.widgets.copyable import set_up_for_reading, takes_key
 from banditgui.widgets.painted import swatch_icon
+from core.text import as_cell_text
 
 
 class ScoreTable(QTableWidget):
@@ -15,12 +18,7 @@ class ScoreTable(QTableWidget):
         super().__init__()
         self.session = session
         self.setAccessibleName(name)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
+        set_up_for_reading(self)
         self.setAlternatingRowColors(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalHeader().hide()
@@ -35,6 +33,7 @@ class ScoreTable(QTableWidget):
         for line, cells in enumerate(rows, -1):
             for place, text in enumerate(cells):
                 item = QTableWidgetItem(text[:200] if place == 0 else f"   {text}")
+                item.setData(Qt.ItemDataRole.UserRole, as_cell_text(text))
                 side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
                 item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
                 if line < 0:
@@ -47,5 +46,9 @@ class ScoreTable(QTableWidget):
                 self.setItem(line, place, item)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().setDefaultSectionSize(look.px(25))
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + min(most, len(body)) * look.px(25) + 3)
+        self.verticalHeader().setDefaultSectionSize(look.px(23))
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + min(most, len(body)) * look.px(23) + 3)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if takes_key(self, event):
+            super().keyPressEvent(event)

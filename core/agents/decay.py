@@ -8,14 +8,14 @@ from pydantic import model_validator
 
 from core.arrays import Floats
 from core.spec.settings import SMALLEST, STEP, Kind, ListOf, Number, catalogue, require_rising
-from core.text import show
+from core.text import Show
 
 
 class Decay(Kind):
     def epsilon(self, start: float, done: Floats) -> Floats:
         raise NotImplementedError
 
-    def detail(self) -> str:
+    def detail(self, show: Show) -> str:
         raise NotImplementedError
 
 
@@ -29,7 +29,7 @@ class Inverse(Decay):
     def epsilon(self, start: float, done: Floats) -> Floats:
         return start * (1 + done / self.tau) ** -self.power
 
-    def detail(self) -> str:
+    def detail(self, show: Show) -> str:
         shape = {1: "1/t", 0.5: "1/√t"}.get(self.power, f"1/t^{show(self.power)}")
         return f"{shape} decay" + (f", τ = {show(self.tau)}" if self.tau != 1 else "")
 
@@ -44,7 +44,7 @@ class Exponential(Decay):
     def epsilon(self, start: float, done: Floats) -> Floats:
         return start * 0.5 ** (done / self.half_life)
 
-    def detail(self) -> str:
+    def detail(self, show: Show) -> str:
         return f"half-life {show(self.half_life)}"
 
 
@@ -59,7 +59,7 @@ class Linear(Decay):
     def epsilon(self, start: float, done: Floats) -> Floats:
         return start + (self.final - start) * np.minimum(1, done / self.over)
 
-    def detail(self) -> str:
+    def detail(self, show: Show) -> str:
         return f"to {show(self.final)} over {show(self.over)}"
 
 
@@ -82,9 +82,10 @@ class Steps(Decay):
 
     def epsilon(self, start: float, done: Floats) -> Floats:
         afters, values = zip(*self.changes, strict=True)
-        return np.array([start, *values])[np.searchsorted(afters, done, side="right")]
+        changes_made = np.searchsorted(afters, done, side="right")
+        return np.where(changes_made == 0, start, np.array(values)[changes_made - 1])
 
-    def detail(self) -> str:
+    def detail(self, show: Show) -> str:
         return f"in steps to {show(self.changes[-1][1])}"
 
 

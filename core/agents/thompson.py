@@ -1,35 +1,113 @@
 """Thompson sampling: draw a value for each arm from what is believed of it, and pull the highest."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import model_validator
 
-from core.agents.base import Columns, Maximiser, MaximisingPlayer, Player, Ranged, Seat, StepRecord, UnitRange
-from core.agents.forgetting_ucb import DISCOUNT, fade_and_add
+from core.agents.agent import Maximiser, Ranged, UnitRange
+from core.agents.discounting import NEARLY_NOTHING, Discounting
+from core.agents.policy import Columns, Policy
+from core.agents.step_record import StepRecord
 from core.arrays import Floats, Ints
-from core.engine import sampling
-from core.engine.streams import Purpose, normal, uniform
-from core.spec.settings import SMALLEST, ListOf, Number, Refusal
-from core.text import show
+from core.engine.per_arm import Pulled
+from core.engine.sampling import BetaDie
+from core.engine.streams import Purpose, normal
+from core.errors import ExperimentError
+from core.spec.settings import SMALLEST, ListOf, Number
+from core.text import Show, show_exactly
 
 _TUTORIAL = "Russo, Van Roy, Kazerouni, Osband & Wen (2018), A Tutorial on Thompson Sampling"
 
 
-class _Thompson(Maximiser):
-    discount: Annotated[float, DISCOUNT] = 1.0
+class ThompsonNormalPolicy(Policy["ThompsonNormal"]):
+    def start(self) -> None:
+        self.break_ties(self.settings.ties)
+        self.noise = self.dice.die(Purpose.BELIEF_NORMAL, normal, self.k)
+        self.has_prior = self.settings.prior_sd is not None
+        self.prior_pulls = NEARLY_NOTHING  # what the prior is worth
+        if self.settings.prior_sd is not None:
+            self.prior_pulls = np.square(self.settings.noise_sd / self.settings.prior_sd)
+        self.weight = self.per_arm()
+        self.mean, self.sd = map(self.per_arm, self.belief(self.Q.all, self.weight.all))
 
-    def details(self) -> list[str]:
-        return [f"γ = {self.discount:.10g}"] if self.discount != 1 else []
+    def choose(self, t: int) -> Ints:
+        self.draws = self.sd * self.noise.roll()
+        self.draws += self.mean.all
+        return self.argmax(self.draws if self.has_prior else self.untried_first(self.draws))
 
-    def reason(self, moment: StepRecord) -> str:
-        claim = f"Drew a value from each belief; the highest, {moment.fact('draws')}, came from {moment.called}"
-        return self.among_ties(moment, claim)
+    def learn(self, arm: Pulled, reward: Floats) -> None:
+        n = self.count(arm)
+        if self.settings.averages_rewards:
+            self.Q.average_in(arm, reward, n)
+            self.mean[arm], self.sd[arm] = self.belief(self.Q[arm], n)
+        else:
+            self.settings.weigh_in(self.Q, arm, reward, self.settings.fade_and_add(self.weight, arm, 1.0))
+            self.mean.all, self.sd.all = self.belief(self.Q.all, self.weight.all)
+
+    def belief(self, Q: Floats, N: Floats) -> tuple[Floats, Floats]:
+        """The posterior's mean and sd, after N rewards whose average is Q."""
+        pulls, prior_mean = N + self.prior_pulls, self.settings.prior_mean
+        mean = prior_mean + N / pulls * (Q - prior_mean) if self.has_prior else Q
+        return mean, self.settings.noise_sd / np.sqrt(pulls)
+
+    def table(self, done: int) -> Columns:
+        sd = self.sd.all if self.has_prior else self.untried_first(self.sd.all)
+        return super().table(done) | {"belief": self.mean.all, "sd": sd}
+
+    def workings(self) -> dict[str, Any]:
+        return super().workings() | {"draws": self.draws}
+
+
+class ThompsonBetaPolicy(Policy["ThompsonBeta"]):
+    def start(self) -> None:
+        self.break_ties(self.settings.ties)
+        self.beta, self.die = BetaDie(self.dice, self.k), self.dice.die(Purpose.ROLL)
+        self.range = UnitRange(self.settings, self.briefing)
+        self.successes, self.failures = self.per_arm(), self.per_arm()
+
+    def choose(self, t: int) -> Ints:
+        self.draws = self.beta.draw(*self.belief())
+        return self.argmax(self.draws)
+
+    def learn(self, arm: Pulled, reward: Floats) -> None:
+        self.count(arm)
+        self.share = self.range.squeeze(reward)
+        self.success = (self.die.roll() < self.share).astype(float)
+        successes = self.settings.fade_and_add(self.successes, arm, self.success)
+        failures = self.settings.fade_and_add(self.failures, arm, 1 - self.success)
+        self.settings.weigh_in(self.Q, arm, reward, successes + failures)
+
+    def belief(self) -> tuple[Floats, Floats]:
+        a, b = self.settings.prior
+        return self.successes + a, self.failures + b
+
+    def table(self, done: int) -> Columns:
+        a, b = self.belief()
+        return super().table(done) | {"a": a, "b": b}
+
+    def workings(self) -> dict[str, Any]:
+        draws = self.range.stretch(self.draws)
+        return super().workings() | {
+            "draws": draws,
+            "share": self.share,
+            "roll": self.die.roll(),
+            "success": self.success,
+        }
+
+
+class _Thompson(Maximiser, Discounting):
+    def details(self, show: Show) -> list[str]:
+        return [f"γ = {show_exactly(self.discount)}"] if self.discount != 1 else []
+
+    def explain_choice(self, step: StepRecord) -> str:
+        claim = f"Drew a value from each belief; the highest, {step.used('draws')}, came from {step.called}"
+        return self.among_ties(step, claim)
 
 
 class ThompsonNormal(_Thompson):
     kind, title = "thompson-normal", "Thompson, normal"
+    policy = ThompsonNormalPolicy
     shown = ("Q", "N", "sd")
     picture = "normal beliefs"
     formula = "θ ~ N(μ, s²) for each arm;  A = argmax θ;  with no prior, μ = Q and s = σ / √N"
@@ -57,7 +135,7 @@ class ThompsonNormal(_Thompson):
     @model_validator(mode="after")
     def _whole_prior(self) -> Self:
         if self.prior_mean and self.prior_sd is None:
-            raise Refusal("needs prior_sd as well", "prior_mean")
+            raise ExperimentError("needs prior_sd as well", "prior_mean")
         return self
 
     def changed(self, **changes: Any) -> Self:
@@ -65,65 +143,20 @@ class ThompsonNormal(_Thompson):
             changes = {"prior_mean": 0.0} | changes
         return super().changed(**changes)
 
-    @staticmethod
-    def player() -> type[Player[Any]]:
-        return ThompsonNormalPlayer
-
-    def details(self) -> list[str]:
+    def details(self, show: Show) -> list[str]:
         prior = [f"prior {show(self.prior_mean)} ± {show(self.prior_sd)}"] if self.prior_sd else []
-        return [f"σ = {show(self.noise_sd)}", *prior, *super().details()]
+        return [f"σ = {show(self.noise_sd)}", *prior, *super().details(show)]
 
-    def reason(self, moment: StepRecord) -> str:
-        return self.untried_reason(moment) if moment.untried and not self.prior_sd else super().reason(moment)
+    def explain_choice(self, step: StepRecord) -> str:
+        return self.explain_untried(step) if step.untried and not self.prior_sd else super().explain_choice(step)
 
-    def update(self, moment: StepRecord) -> str:
-        return f"The belief in {moment.called} is now {moment.now('belief')} ± {moment.now('sd')}."
-
-
-class ThompsonNormalPlayer(MaximisingPlayer[ThompsonNormal]):
-    def __init__(self, agents: Sequence[ThompsonNormal], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self._die = seat.dice.die(Purpose.BELIEF_NORMAL, normal, self.arms)
-        self._noise_sd, self._discount = self.setting("noise_sd"), self.setting("discount")
-        self._fades = any(agent.discount != 1 for agent in agents)
-        self._has_prior = self.agent.prior_sd is not None
-        self._prior_mean = self.setting("prior_mean")
-        # The prior is worth this many pulls.
-        self._prior_pulls = np.square(self._noise_sd / self.setting("prior_sd")) if self._has_prior else 1e-200
-        self._weights, self._draws = self.zeros(), self.zeros()
-        self._centres, self._sds = self._beliefs(self.estimates, self._weights)
-
-    def _beliefs(self, estimates: Floats, weights: Floats) -> tuple[Floats, Floats]:
-        pulls = weights + self._prior_pulls
-        centres = estimates
-        if self._has_prior:
-            centres = self._prior_mean + weights / pulls * (estimates - self._prior_mean)
-        return centres, self._noise_sd / np.sqrt(pulls)
-
-    def choose(self, t: int, i: int) -> Ints:
-        draws = np.multiply(self._die.throws[i], self._sds, out=self._draws)
-        draws += self._centres
-        return self.highest(draws if self._has_prior else self.untried_first(draws), i)
-
-    def learn(self, t: int, i: int, cells: Ints, rewards: Floats) -> None:
-        counts = self.count(cells)
-        if self._fades:
-            self.move_estimates(cells, rewards, 1 / fade_and_add(self._weights, self._discount, cells, 1.0))
-            self._centres, self._sds = self._beliefs(self.estimates, self._weights)
-        else:
-            beliefs = self._beliefs(self.move_estimates(cells, rewards, 1 / counts), counts)
-            self._centres.ravel()[cells], self._sds.ravel()[cells] = beliefs
-
-    def table(self, done: int) -> Columns:
-        sds = self._sds if self._has_prior else self.untried_first(self._sds)
-        return super().table(done) | {"belief": self._centres, "sd": sds}
-
-    def facts(self, i: int) -> dict[str, Any]:
-        return super().facts(i) | {"draws": self._draws}
+    def explain_update(self, step: StepRecord) -> str:
+        return f"The belief in {step.called} is now {step.now('belief')} ± {step.now('sd')}."
 
 
 class ThompsonBeta(_Thompson, Ranged):
     kind, title = "thompson-beta", "Thompson, Beta"
+    policy = ThompsonBetaPolicy
     shown = ("Q", "N", "a", "b")
     picture = "beta beliefs"
     formula = "θ ~ Beta(a, b) for each arm;  A = argmax θ;  a success adds 1 to a, a failure 1 to b"
@@ -135,58 +168,12 @@ class ThompsonBeta(_Thompson, Ranged):
         ListOf("Prior a, b", "Imagined successes and failures to start from.", each=(Number(low=SMALLEST),) * 2),
     ] = (1.0, 1.0)
 
-    @staticmethod
-    def player() -> type[Player[Any]]:
-        return ThompsonBetaPlayer
-
-    def details(self) -> list[str]:
+    def details(self, show: Show) -> list[str]:
         prior = [f"prior {show(self.prior[0])}, {show(self.prior[1])}"] if self.prior != (1, 1) else []
-        return [*prior, *super().details()]
+        return [*prior, *super().details(show)]
 
-    def update(self, moment: StepRecord) -> str:
-        verdict = "A success" if moment.facts["success"] else "A failure"
-        if 0 < moment.facts["share"] < 1:
-            verdict += f" (rolled {moment.fact('roll')} against {moment.fact('share')})"
-        return f"{verdict}: the belief in {moment.called} is now Beta({moment.now('a')}, {moment.now('b')})."
-
-
-class ThompsonBetaPlayer(MaximisingPlayer[ThompsonBeta]):
-    def __init__(self, agents: Sequence[ThompsonBeta], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self._normals = seat.dice.die(Purpose.BELIEF_BETA_NORMAL, normal, 2, self.arms)
-        self._uniforms = seat.dice.die(Purpose.BELIEF_BETA_UNIFORM, uniform, 2, self.arms)
-        self._roll_die = seat.dice.die(Purpose.ROLL)
-        self._range = UnitRange(self.agent, seat)
-        self._discount = self.setting("discount")
-        self._fades = any(agent.discount != 1 for agent in agents)
-        self._outcomes = np.zeros((2, self.arms, self.width))  # successes, then failures
-        self._prior = np.reshape(self.agent.prior, (2, 1, 1))
-        self._draws = self.zeros()
-
-    def choose(self, t: int, i: int) -> Ints:
-        normals, uniforms = self._normals.throws[i], self._uniforms.throws[i]
-        for arms in self.pieces(self.arms, self.width):
-            shapes = self._outcomes[:, arms] + self._prior
-            self._draws[arms] = sampling.stacked_beta(shapes, normals[:, arms], uniforms[:, arms])
-        return self.highest(self._draws, i)
-
-    def learn(self, t: int, i: int, cells: Ints, rewards: Floats) -> None:
-        self.count(cells)
-        self._share = self._range.squeeze(rewards)
-        self._success = (self._roll_die.throws[i] < self._share).astype(float)
-        discount = self._discount if self._fades else None
-        successes = fade_and_add(self._outcomes[0], discount, cells, self._success)
-        failures = fade_and_add(self._outcomes[1], discount, cells, 1 - self._success)
-        self.move_estimates(cells, rewards, 1 / (successes + failures))
-
-    def table(self, done: int) -> Columns:
-        a, b = self._outcomes + self._prior
-        return super().table(done) | {"a": a, "b": b}
-
-    def facts(self, i: int) -> dict[str, Any]:
-        return super().facts(i) | {
-            "draws": self._range.stretch(self._draws),
-            "share": self._share,
-            "roll": self._roll_die.throws[i],
-            "success": self._success,
-        }
+    def explain_update(self, step: StepRecord) -> str:
+        verdict = "A success" if step.workings["success"] else "A failure"
+        if 0 < step.workings["share"] < 1:
+            verdict += f" (rolled {step.used('roll')} against {step.used('share')})"
+        return f"{verdict}: the belief in {step.called} is now Beta({step.now('a')}, {step.now('b')})."

@@ -1,56 +1,104 @@
 """Upper confidence bounds: pull the arm whose estimate plus bonus is highest, untried arms first."""
 
-import math
-from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable
+from math import log as ln
+from math import sqrt
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 
-from core.agents.base import SUTTON_BARTO, Columns, Maximiser, MaximisingPlayer, Player, Seat, StepRecord
-from core.agents.estimating import EstimatingPlayer, Estimator
-from core.arrays import Floats, Ints
+from core.agents.action_values import ActionValuePolicy, ActionValues
+from core.agents.agent import SUTTON_BARTO, Maximiser
+from core.agents.estimates import Variances
+from core.agents.policy import Columns, Policy
+from core.agents.step_record import StepRecord
+from core.arrays import ONE, Floats, Ints
+from core.engine.per_arm import PerArm, Pulled
 from core.spec.settings import Number, Switch
-from core.text import show
+from core.text import Show
 
 CONFIDENCE = Number("c", "The size of the bonus. Larger explores more.", low=0, slider=(0, 5))
 
-
-class Bounded(Maximiser):
-    shown = ("Q", "N", "bonus")
-    picture = "bounds"
-
-    def reason(self, moment: StepRecord) -> str:
-        estimate, bonus = moment.before["Q"][moment.arm], moment.before["bonus"][moment.arm]
-        if math.isinf(bonus):
-            return self.untried_reason(moment)
-        bound = f"{show(estimate)} + {show(bonus)} = {show(estimate + bonus)}"
-        return self.among_ties(moment, f"The highest bound is that of {moment.called}: Q + bonus = {bound}")
+B = TypeVar("B", bound="UpperBound")
 
 
-B = TypeVar("B", bound=Bounded)
+class UpperBoundPolicy(Policy[B]):
+    """Each agent works out its own bonus, from what this keeps: k, T, N, Q, V and functions of N."""
 
+    def start(self) -> None:
+        super().start()
+        self.break_ties(self.settings.ties)
+        self._functions_of_n: dict[Callable[[Floats, Arms], Floats], PerArm] = {}
+        self._variances: Variances | None = None
+        self.table(0)  # whatever the bonus asks for is kept from now on
 
-class BoundedPlayer(MaximisingPlayer[B]):
-    def __init__(self, agents: Sequence[B], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self.scratch = self.zeros()
-        self.remembered = self.counts  # the pulls by which an arm counts as tried
+    def choose(self, t: int) -> Ints:
+        if t <= self.k:  # some arm is untried, so no bound is needed
+            return self.argmax(-self.N.all)
+        return self.argmax(self.untried_first(self.Q + self.bonus(t)))
+
+    def learn(self, arm: Pulled, reward: Floats) -> None:
+        super().learn(arm, reward)
+        for function, values in self._functions_of_n.items():
+            values[arm] = function(self.n, self)
+        if self._variances:
+            self._variances.take_in(arm, reward, self.n, self.Q[arm])
 
     def bonus(self, t: int) -> Floats:
-        """Each arm's bonus at step t: finite even if it is untried. It may be written in `scratch`."""
-        raise NotImplementedError
-
-    def choose(self, t: int, i: int) -> Ints:
-        if t <= self.arms:  # some arm is untried, so no bound is needed
-            return self.highest(np.negative(self.remembered, out=self.scratch), i)
-        return self.highest(self.untried_first(np.add(self.bonus(t), self.estimates, out=self.scratch)), i)
+        return self.settings.bonus(t, self)
 
     def table(self, done: int) -> Columns:
-        return super().table(done) | {"bonus": self.untried_first(self.bonus(done + 1))}
+        with np.errstate(divide="ignore", invalid="ignore"):  # an untried arm has N = 0
+            return super().table(done) | {"bonus": self.untried_first(self.bonus(done + 1))}
+
+    @property
+    def V(self) -> Floats:
+        """The variance of each arm's rewards so far."""
+        grid = self.briefing.reward_grid
+        self._variances = self._variances or Variances(self.k, self.dice.width, grid and grid.squared())
+        return self._variances.all
+
+    @property
+    def inverse_root_N(self) -> Floats:
+        return self.of_N(_inverse_root)
+
+    def of_N(self, function: Callable[[Floats, "Arms"], Floats]) -> Floats:
+        """A function of each arm's N, worked out again only when that arm is pulled."""
+        if function not in self._functions_of_n:
+            self._functions_of_n[function] = self.per_arm()
+        return self._functions_of_n[function].all
 
 
-class Ucb(Bounded, Estimator):
+Arms = UpperBoundPolicy[Any]
+
+
+def _inverse_root(N: Floats, arms: Arms) -> Floats:
+    return np.sqrt(ONE / N)
+
+
+class UpperBound(Maximiser):
+    policy: ClassVar[type[Policy[Any]]] = UpperBoundPolicy
+    shown: ClassVar[tuple[str, ...]] = ("Q", "N", "bonus")
+    picture = "bounds"
+
+    def bonus(self, t: int, arms: Arms) -> Floats:
+        raise NotImplementedError
+
+    def explain_choice(self, step: StepRecord) -> str:
+        estimate, bonus = step.before["Q"][step.arm], step.before["bonus"][step.arm]
+        if bonus == np.inf:
+            return self.explain_untried(step)
+        bound = f"{step.was('Q')} + {step.was('bonus')} = {step.amount(estimate + bonus)}"
+        return self.among_ties(step, f"The highest bound is that of {step.called}: Q + bonus = {bound}")
+
+
+class UcbPolicy(UpperBoundPolicy["Ucb"], ActionValuePolicy["Ucb"]):
+    """It chooses by upper bounds, and learns Q as the greedy agents do."""
+
+
+class Ucb(UpperBound, ActionValues):
     kind, title = "ucb", "UCB"
+    policy = UcbPolicy
     formula = "A = argmax [ Q + c √(ln t / N) ]"
     about = "Gives each arm the benefit of the doubt. The bonus shrinks with its pulls. c = √2 is UCB1."
     source = f"{SUTTON_BARTO}, section 2.7; Auer, Cesa-Bianchi & Fischer (2002)"
@@ -58,51 +106,14 @@ class Ucb(Bounded, Estimator):
     try_all_first: Annotated[bool, Switch()] = False  # accepted, but UCB does so anyway
     c: Annotated[float, CONFIDENCE] = 2.0
 
-    @staticmethod
-    def player() -> type[Player[Any]]:
-        return UcbPlayer
+    def bonus(self, t: int, arms: Arms) -> Floats:
+        return self.c * sqrt(ln(t)) * arms.inverse_root_N
 
-    def details(self) -> list[str]:
-        return [f"c = {show(self.c)}", *super().details()]
-
-
-class UcbPlayer(EstimatingPlayer[Ucb], BoundedPlayer[Ucb]):
-    def __init__(self, agents: Sequence[Ucb], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self._c = self.setting("c")
-        self._widths = self.zeros()
-        self._flat_widths = self._widths.ravel()
-
-    def bonus(self, t: int) -> Floats:
-        np.multiply(self._widths, self._c * math.sqrt(math.log(t)), out=self.scratch)
-        return self.scratch
-
-    def learn(self, t: int, i: int, cells: Ints, rewards: Floats) -> None:
-        super().learn(t, i, cells, rewards)
-        self._flat_widths[cells] = np.sqrt(self.shares)
+    def details(self, show: Show) -> list[str]:
+        return [f"c = {show(self.c)}", *super().details(show)]
 
 
-class _StillBonusPlayer(BoundedPlayer[B]):
-    """For a bonus that changes only when its arm is pulled."""
-
-    def __init__(self, agents: Sequence[B], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self.c = self.setting("c")
-        self._bonuses = self.zeros()
-
-    def bonus_after(self, counts: Floats) -> Floats:
-        raise NotImplementedError
-
-    def bonus(self, t: int) -> Floats:
-        return self._bonuses
-
-    def learn(self, t: int, i: int, cells: Ints, rewards: Floats) -> None:
-        counts = self.count(cells)
-        self.move_estimates(cells, rewards, 1 / counts)
-        self._bonuses.ravel()[cells] = self.bonus_after(counts)
-
-
-class UcbHorizon(Bounded):
+class UcbHorizon(UpperBound):
     kind, title = "ucb-horizon", "UCB, known horizon"
     formula = "A = argmax [ Q + c √(ln(2T / δ) / 2N) ]"
     about = (
@@ -124,25 +135,18 @@ class UcbHorizon(Bounded):
     ] = 0.05
     c: Annotated[float, CONFIDENCE] = 1.0
 
-    @staticmethod
-    def player() -> type[Player[Any]]:
-        return UcbHorizonPlayer
+    def bonus(self, t: int, arms: Arms) -> Floats:
+        return arms.of_N(self.bonus_after)
 
-    def details(self) -> list[str]:
+    def bonus_after(self, N: Floats, arms: Arms) -> Floats:
+        bonus: Floats = self.c * np.sqrt(np.log(2 * arms.T / self.delta) / 2 / N)
+        return bonus
+
+    def details(self, show: Show) -> list[str]:
         return [f"δ = {show(self.delta)}", *([f"c = {show(self.c)}"] if self.c != 1 else [])]
 
 
-class UcbHorizonPlayer(_StillBonusPlayer[UcbHorizon]):
-    def __init__(self, agents: Sequence[UcbHorizon], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self._level = np.log(2 * seat.steps / self.setting("delta")) / 2
-
-    def bonus_after(self, counts: Floats) -> Floats:
-        bonus: Floats = self.c * np.sqrt(self._level / counts)
-        return bonus
-
-
-class Moss(Bounded):
+class Moss(UpperBound):
     kind, title = "moss", "MOSS"
     formula = "A = argmax [ Q + c √(max(0, ln(T / kN)) / N) ]"
     about = (
@@ -153,15 +157,12 @@ class Moss(Bounded):
 
     c: Annotated[float, CONFIDENCE] = 1.0
 
-    @staticmethod
-    def player() -> type[Player[Any]]:
-        return MossPlayer
+    def bonus(self, t: int, arms: Arms) -> Floats:
+        return arms.of_N(self.bonus_after)
 
-    def details(self) -> list[str]:
-        return [f"c = {show(self.c)}"]
-
-
-class MossPlayer(_StillBonusPlayer[Moss]):
-    def bonus_after(self, counts: Floats) -> Floats:
-        bonus: Floats = self.c * np.sqrt(np.maximum(0, np.log(self.seat.steps / (self.arms * counts))) / counts)
+    def bonus_after(self, N: Floats, arms: Arms) -> Floats:
+        bonus: Floats = self.c * np.sqrt(np.maximum(0, np.log(arms.T / (arms.k * N))) / N)
         return bonus
+
+    def details(self, show: Show) -> list[str]:
+        return [f"c = {show(self.c)}"]

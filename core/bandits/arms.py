@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
@@ -9,7 +11,9 @@ from pydantic import model_validator
 
 from core.arrays import Floats
 from core.bandits.laws import LAWS, Payout
-from core.spec.settings import SMALLEST, Choice, Kind, ListOf, Number, Refusal, Settings, Table, Text, catalogue
+from core.errors import ExperimentError
+from core.spec.settings import SMALLEST, Choice, Kind, ListOf, Number, Settings, Table, Text, catalogue
+from core.text import show_exactly
 
 MAX_LISTED_VALUES = 100
 
@@ -49,7 +53,7 @@ class RewardSettings(Settings):
     @model_validator(mode="after")
     def _one_spread(self) -> Self:
         if self.sd is not None and self.variance is not None:
-            raise Refusal("give sd or variance, not both", "variance")
+            raise ExperimentError("give sd or variance, not both", "variance")
         return self
 
     @property
@@ -63,16 +67,25 @@ class RewardSettings(Settings):
             listing = shared if self.values is None else self
             values = listing.values
             if values is None:
-                raise Refusal("is missing; a discrete arm lists what it can pay", "values")
+                raise ExperimentError("is missing; a discrete arm lists what it can pay", "values")
             weights = self.weights or listing.weights or (1.0,) * len(values)
             if len(weights) != len(values) or not any(weights):
-                raise Refusal(f"must be {len(values)} numbers, one for each value, and not all 0", "weights")
-            return Payout(law, values=values, chances=tuple(weight / math.fsum(weights) for weight in weights))
+                raise ExperimentError(f"must be {len(values)} numbers, one for each value, and not all 0", "weights")
+            total = math.fsum(weights)
+            chances = tuple(weight / total for weight in weights)
+            return Payout(law, values=values, chances=chances, listed_mean=_exact_mean(values, weights))
         sd = next(sd for sd in (self.given_sd, shared.given_sd, 1.0) if sd is not None)
         df = (self.df or shared.df or 0.0) if law.name == "student-t" else 0.0
         payout = Payout(law, sd if law.takes_sd else 0.0, df)
         law.check(payout)
         return payout
+
+
+@lru_cache(maxsize=16)
+def _exact_mean(values: tuple[float, ...], weights: tuple[float, ...]) -> float:
+    """In decimals, as they were typed, so that an arm of 0.1, 0.2 and 0.3 ties with one of mean 0.2."""
+    pairs = [(Decimal(str(value)), Decimal(str(weight))) for value, weight in zip(values, weights, strict=True)]
+    return float(sum(value * weight for value, weight in pairs) / sum(weight for _, weight in pairs))
 
 
 def keys_taken(law: str) -> set[str]:
@@ -96,11 +109,11 @@ class Arm(RewardSettings):
         taken = keys_taken(law.name)
         for key in ("mean", "sd", "variance", "df", "values", "weights"):
             if key not in taken and getattr(self, key) is not None:
-                raise Refusal(f"does not apply to {law.name}, which is set by {', '.join(sorted(taken))}", key)
+                raise ExperimentError(f"does not apply to {law.name}, which is set by {', '.join(sorted(taken))}", key)
         if payout.values:
             return payout, payout.listed_mean
         if self.mean is None:
-            raise Refusal("is missing", "mean")
+            raise ExperimentError("is missing", "mean")
         require_mean_fits(payout, self.mean, "mean")
         return payout, self.mean
 
@@ -114,7 +127,7 @@ def require_mean_fits(payout: Payout, mean: float, *path: str | int) -> None:
     if not low <= mean <= high:
         allowed = f"at least {low:.4g}" if math.isinf(high) else f"from {low:.4g} to {high:.4g}"
         spread = f" with sd {payout.sd:g}" if payout.law.takes_sd else ""
-        raise Refusal(f"must be {allowed} for {payout.law.name}{spread}, not {mean:g}", *path)
+        raise ExperimentError(f"must be {allowed} for {payout.law.name}{spread}, not {show_exactly(mean)}", *path)
 
 
 @dataclass(frozen=True)
@@ -160,7 +173,7 @@ class UniformMeans(Means):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.high < self.low:
-            raise Refusal(f"must be at least low ({self.low:g}), not {self.high:g}", "high")
+            raise ExperimentError(f"must be at least low ({self.low:g}), not {self.high:g}", "high")
         return self
 
     def fill(self, source: np.random.Generator, out: Floats) -> None:

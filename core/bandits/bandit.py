@@ -1,12 +1,15 @@
 """The description of a bandit, and what follows from it without any dice."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import model_validator
 
+from core.arrays import Floats
 from core.bandits.arms import (
     ARM_LIST,
     MEANS,
@@ -18,9 +21,14 @@ from core.bandits.arms import (
 )
 from core.bandits.drifts import DRIFTS, Drift, Redraw, Schedule
 from core.bandits.laws import Payout
-from core.spec.settings import MAX_ARMS, SMALLEST, Kind, Number, OneOf, Refusal, Setting, Switch
+from core.engine.reward_grid import RewardGrid, common_denominator
+from core.errors import ExperimentError
+from core.spec.settings import MAX_ARMS, SMALLEST, Kind, Number, OneOf, Setting, Switch
+from core.stopping import check_stop
+from core.text import decimals_apart, decimals_for
 
 ARM_COUNT = Number("Arms", "How many arms there are.", low=1, high=MAX_ARMS, whole=True, slider=(2, 1000), log=True)
+MOST_TOLD_APART = 40  # with more values than this, some are bound to read alike
 _HOW_TO_LIST = "to list the means, write arms = [1, 2, 3]"
 
 
@@ -34,7 +42,7 @@ class _CountOrList(Setting):
 class _MeansSource(OneOf):
     def check(self, value: Any) -> Kind:
         if isinstance(value, list):
-            raise Refusal(f"says where drawn means come from; {_HOW_TO_LIST}")
+            raise ExperimentError(f"says where drawn means come from; {_HOW_TO_LIST}")
         return super().check(value)
 
 
@@ -47,6 +55,8 @@ class Phase:
 
 
 class Bandit(RewardSettings):
+    """It may list a million numbers, so whatever follows from them is worked out once."""
+
     arms: Annotated[int | tuple[Arm, ...], _CountOrList()] = 10
     means: Annotated[
         Means, _MeansSource("Means from", "The law that the true means are drawn from.", kinds=MEANS, tag="from")
@@ -64,13 +74,13 @@ class Bandit(RewardSettings):
     @model_validator(mode="after")
     def _laws_fit(self) -> Self:
         start = self.phases[0]
-        if self.values and not self.listed and not any(each.values for row in self.phases for each in row.payouts):
-            raise Refusal(f'needs law = "discrete"; {_HOW_TO_LIST}', "values")
+        if self.values and not self.listed and not any(payout.values for payout in self.payouts):
+            raise ExperimentError(f'needs law = "discrete"; {_HOW_TO_LIST}', "values")
         if start.means is None or isinstance(self.drift, Redraw):
             low, high = self.means.extent(sds=3)
             for law in {payout.law for payout in start.payouts}:
                 if low < law.means[0] or high > law.means[1]:
-                    raise Refusal(
+                    raise ExperimentError(
                         f"draws from about {low:g} to {high:g}, but {law.name} means lie from {law.means[0]:g} "
                         f'to {law.means[1]:g}; try {{ from = "uniform", low = 0, high = 1 }}',
                         "means",
@@ -85,7 +95,7 @@ class Bandit(RewardSettings):
     def listed(self) -> tuple[Arm, ...]:
         return () if isinstance(self.arms, int) else self.arms
 
-    @property
+    @cached_property
     def arm_names(self) -> list[str]:
         names = [arm.name for arm in self.listed] or [""] * self.arm_count
         return [name or str(number) for number, name in enumerate(names, 1)]
@@ -95,65 +105,138 @@ class Bandit(RewardSettings):
         """If so, "arm 3" means nothing across runs, and averages go by rank."""
         return (not self.listed and self.redraw) or (self.drift is not None and self.drift.random)
 
-    @property
+    @cached_property
     def phases(self) -> tuple[Phase, ...]:
-        return _phases(self)
+        return tuple(_phases(self))
+
+    @cached_property
+    def payouts(self) -> tuple[Payout, ...]:
+        """Each kind of payout that it ever has, once."""
+        lists = {id(phase.payouts): phase.payouts for phase in self.phases}  # a change of means shares the last list
+        return tuple(dict.fromkeys(itertools.chain.from_iterable(lists.values())))
+
+    def __hash__(self) -> int:
+        return hash((self.arm_count, self.law, self.sd, self.scale, self.shift, type(self.drift)))
 
     def paid(self, amount: Any) -> Any:
         """An amount, or an array of them, after `scale` and `shift`."""
         return amount * self.scale + self.shift
 
+    def gaps(self, best: Any, means: Floats) -> Floats:
+        """Δ: the regret of pulling arms with these true means, when `best` is the highest. Both are before `scale`."""
+        gaps: Floats = best - means
+        return gaps if self.scale == 1 else gaps * self.scale
+
+    @cached_property
+    def _means_by_payout(self) -> dict[Payout, Floats]:
+        """The means that it lists under each payout, and the ends of those that it draws."""
+        pairs = [(phase, phase) for phase in self.phases]
+        if isinstance(self.drift, Schedule) and self.drift.smooth:  # a law holds until its mean has glided to the next
+            pairs += itertools.pairwise(self.phases)
+        rows: dict[int, tuple[tuple[Payout, ...], list[Floats]]] = {}
+        for paying, placed in pairs:
+            check_stop()
+            means = rows.setdefault(id(paying.payouts), (paying.payouts, []))[1]
+            if placed.means is not None:
+                means.append(np.array(placed.means))
+            if placed.means is None or isinstance(self.drift, Redraw):
+                means += [np.full(self.arm_count, end) for end in self.means.extent()]
+        found: dict[Payout, list[Floats]] = {}
+        for payouts, means in rows.values():
+            check_stop()
+            for payout, column in zip(payouts, np.array(means).T, strict=True):
+                found.setdefault(payout, []).append(column)
+        return {payout: np.concatenate(columns) for payout, columns in found.items()}
+
+    @cached_property
     def pay_range(self) -> tuple[float, float]:
         """The least and the most that any arm can ever pay. Either may be infinite."""
-        spans = [
-            (payout, span)
-            for phase in self.phases
-            for payout, span in zip(phase.payouts, self._mean_spans(phase), strict=True)
-        ]
-        if isinstance(self.drift, Schedule) and self.drift.smooth:  # a law holds until its mean has glided to the next
-            for phase, following in itertools.pairwise(self.phases):
-                spans += zip(phase.payouts, self._mean_spans(following), strict=True)
         reach = self.drift.reach() if self.drift else 0.0
-        ranges = [payout.law.pay_range(payout, low - reach, high + reach) for payout, (low, high) in set(spans)]
+        ranges = [
+            payout.law.pay_range(payout, float(means.min()) - reach, float(means.max()) + reach)
+            for payout, means in self._means_by_payout.items()
+        ]
         return self.paid(min(low for low, _ in ranges)), self.paid(max(high for _, high in ranges))
 
-    def _mean_spans(self, phase: Phase) -> list[tuple[float, float]]:
-        drawn = self.means.extent()
-        if phase.means is None:
-            return [drawn] * self.arm_count
-        if isinstance(self.drift, Redraw):
-            return [(min(mean, drawn[0]), max(mean, drawn[1])) for mean in phase.means]
-        return [(mean, mean) for mean in phase.means]
+    @property
+    def rewards_repeat(self) -> bool:
+        """Whether an arm can pay the very same amount twice, which lets two averages tie."""
+        return any(payout.law.whole or payout.values or _is_constant(payout) for payout in self.payouts)
+
+    @cached_property
+    def reward_grid(self) -> RewardGrid | None:
+        """The grid that those amounts lie on, if there is one."""
+        values: set[float] = set()
+        largest = max(map(abs, self.means.extent(sds=7))) if self._draws else 0.0
+        drawn_low, drawn_high = self.means.extent()
+        steady = not (self.drift and self.drift.glides) and not (self._draws and drawn_low != drawn_high)
+        on_grid = []
+        for payout, means in self._means_by_payout.items():
+            largest = max(largest, 7 * payout.sd, float(np.abs(means[np.isfinite(means)]).max(initial=0)))
+            listed = steady and bool(payout.values or _is_constant(payout)) and len(means) * len(payout.values) < 2e6
+            if listed:
+                values.update(np.add.outer(np.unique(means) - payout.listed_mean, payout.values or 0.0).ravel())
+            on_grid.append(listed or payout.law.whole)
+        denominator = common_denominator(values, largest) if any(on_grid) else None
+        return RewardGrid(denominator, self.scale, self.shift, all(on_grid)) if denominator else None
+
+    @property
+    def _draws(self) -> bool:
+        return not self.listed or isinstance(self.drift, Redraw)
+
+    @cached_property
+    def decimals(self) -> int:
+        """How many it takes to show its values: enough that listed means which differ read differently."""
+        listed = np.concatenate([phase.means or () for phase in self.phases[:MOST_TOLD_APART]])
+        drawn = self.means.extent(sds=2) if self._draws else ()
+        every = np.append(listed, drawn)
+        spread = float(np.ptp(every)) or max(payout.sd for payout in self.payouts) or abs(float(every[0]))
+        least = decimals_for(spread * self.scale)
+        if self.arm_count > MOST_TOLD_APART:
+            return least
+        return max(decimals_apart(map(self.paid, phase.means or ()), least) for phase in self.phases[:MOST_TOLD_APART])
 
     def as_data(self) -> dict[str, Any]:
         return {"arms": self.arm_count} | super().as_data()
 
 
-@lru_cache(maxsize=4)
-def _phases(bandit: Bandit) -> tuple[Phase, ...]:
+def _is_constant(payout: Payout) -> bool:
+    return payout.law.takes_sd and payout.sd == 0
+
+
+def _phases(bandit: Bandit) -> Iterator[Phase]:
     count = bandit.arm_count
-    phases = [
-        _resolve(bandit.listed, bandit, "arms") if bandit.listed else Phase((bandit.payout(bandit),) * count, None)
-    ]
+    phase = _resolve(bandit.listed, bandit, "arms") if bandit.listed else Phase((bandit.payout(bandit),) * count, None)
+    yield phase
+    limits = None
     for place, change in enumerate(bandit.drift.changes if isinstance(bandit.drift, Schedule) else ()):
+        check_stop()
         path = ("drift", "changes", place, "arms" if change.arms else "means")
         given = len(change.arms or change.means or ())
         if given != count:
-            raise Refusal(f"must list all {count} arms, not {given}", *path)
-        if change.arms:
-            phases.append(_resolve(change.arms, bandit, *path))
-            continue
-        for arm, (payout, mean) in enumerate(zip(phases[-1].payouts, change.means or (), strict=True)):
-            require_mean_fits(payout, mean, *path, arm)
-        phases.append(Phase(phases[-1].payouts, change.means))
-    return tuple(phases)
+            raise ExperimentError(f"must list all {count} arms, not {given}", *path)
+        if change.means:
+            limits = mean_limits(phase.payouts) if limits is None else limits
+            if np.isfinite(limits).any():
+                for arm in np.flatnonzero(np.clip(change.means, *limits) != change.means).tolist():
+                    require_mean_fits(phase.payouts[arm], change.means[arm], *path, arm)
+            phase = Phase(phase.payouts, change.means)
+        else:
+            phase, limits = _resolve(change.arms or (), bandit, *path), None
+        yield phase
+
+
+def mean_limits(payouts: tuple[Payout, ...]) -> Floats:
+    """The lowest means that these payouts allow, and the highest."""
+    return np.array([payout.law.mean_limits(payout) for payout in payouts]).T
 
 
 def _resolve(arms: tuple[Arm, ...], shared: RewardSettings, *path: str | int) -> Phase:
     resolved = []
     for place, arm in enumerate(arms):
+        check_stop()
         try:
             resolved.append(arm.resolve(shared))
-        except Refusal as refusal:
-            raise Refusal(str(refusal), *path, place, *refusal.path) from None
+        except ExperimentError as fault:
+            raise fault.inside(*path, place) from None
     return Phase(tuple(payout for payout, _ in resolved), tuple(mean for _, mean in resolved))

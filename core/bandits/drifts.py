@@ -13,6 +13,7 @@ from core.arrays import Floats, Ints
 from core.bandits.arms import ARM_LIST, Arm, Means
 from core.bandits.truth import Truth
 from core.engine.streams import LANE, Stream, normal, uniform
+from core.errors import ExperimentError
 from core.spec.settings import (
     MAX_STEPS,
     SMALLEST,
@@ -20,7 +21,6 @@ from core.spec.settings import (
     Kind,
     ListOf,
     Number,
-    Refusal,
     Settings,
     Switch,
     Table,
@@ -37,11 +37,27 @@ class Origin:
     stream: Stream
     hold: Callable[[Floats, Ints], Truth]  # makes a Truth, with each mean kept inside what its law allows
     means: Means
-    scheduled: Sequence[Truth]  # one for each change of a schedule
+    scheduled: Iterator[Truth]  # one for each change of a schedule
+
+
+def _with_true_ties(means: Floats, size: float) -> Floats:
+    """Where arms cross, one that is within rounding of the best ties with it. `size` is that of the terms summed."""
+    best = means.max(axis=0)
+    return np.where(best - means <= 4e-16 * size, best, means)
+
+
+def _alike_in_all_runs(means: Floats) -> Floats:
+    """One column, if it can stand for them all."""
+    return means[:, :1] if (means == means[:, :1]).all() else means
 
 
 class Drift(Kind):
     random: ClassVar[bool] = True  # whether it differs from run to run
+
+    @property
+    def glides(self) -> bool:
+        """Whether the means pass through values that the bandit neither lists nor draws."""
+        return self.reach() > 0
 
     def truths(self, origin: Origin) -> Iterator[Truth]:
         raise NotImplementedError
@@ -111,7 +127,7 @@ class _Sudden(Drift):
     @model_validator(mode="after")
     def _one_timetable(self) -> Self:
         if (self.every is None) == (self.after is None):
-            raise Refusal("give either after = [steps] or every = steps")
+            raise ExperimentError("give either after = [steps] or every = steps")
         require_rising(list(self.after or ()), "after")
         return self
 
@@ -163,10 +179,13 @@ class Wave(Drift):
     def truths(self, origin: Origin) -> Iterator[Truth]:
         start = origin.start
         phases = np.arange(len(start.means))[:, None] / len(start.means)
+        home = _alike_in_all_runs(start.means)
+        size = float(np.abs(home).max()) + self.amplitude
         for done in itertools.count():
             # Rounding lets arms that cross, in exact arithmetic, tie for best.
             swing = np.sin(2 * np.pi * (done / self.period % 1 + phases)).round(14)
-            yield origin.hold(start.means + self.amplitude * swing, start.payouts)
+            means = home + self.amplitude * swing
+            yield origin.hold(_with_true_ties(means, size) if home.shape[1] == 1 else means, start.payouts)
 
     def reach(self) -> float:
         return self.amplitude
@@ -180,7 +199,7 @@ class Change(Settings):
     @model_validator(mode="after")
     def _one_description(self) -> Self:
         if (self.means is None) == (self.arms is None):
-            raise Refusal("give either means or arms")
+            raise ExperimentError("give either means or arms")
         return self
 
 
@@ -195,6 +214,10 @@ class Schedule(Drift):
         require_rising([change.after for change in self.changes], "changes")
         return self
 
+    @property
+    def glides(self) -> bool:
+        return self.smooth
+
     def change_points(self, steps: int) -> Sequence[int]:
         return [change.after for change in self.changes if change.after < steps]
 
@@ -203,8 +226,11 @@ class Schedule(Drift):
         for change, target in zip(self.changes, origin.scheduled, strict=True):
             length = change.after - done
             if self.smooth:
-                way = target.means - truth.means
-                yield from (origin.hold(truth.means + way * (i / length), truth.payouts) for i in range(length))
+                begin, end = _alike_in_all_runs(truth.means), target.means[:, :1]
+                size = float(max(np.abs(begin).max(), np.abs(end).max()))
+                for i in range(length):
+                    means = begin + (end - begin) * (i / length)
+                    yield origin.hold(_with_true_ties(means, size) if begin.shape[1] == 1 else means, truth.payouts)
             else:
                 yield from itertools.repeat(truth, length)
             truth, done = origin.hold(target.means, target.payouts), change.after

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.bandits.bandit import Bandit, Phase
+from core.bandits.bandit import Bandit, Phase, mean_limits
 from core.bandits.drifts import Origin
-from core.bandits.laws import Payout, PayoutTable
+from core.bandits.laws import PayoutTable
 from core.bandits.truth import Truth
 from core.engine.streams import Dice, Purpose, Stream
 
@@ -18,18 +18,18 @@ class Environment:
 
     def __init__(self, bandit: Bandit, dice: Dice) -> None:
         self.bandit, self.dice = bandit, dice
-        phases = bandit.phases
-        self.payouts = list(dict.fromkeys(payout for phase in phases for payout in phase.payouts))
+        self.payouts = bandit.payouts
         self._places = {payout: place for place, payout in enumerate(self.payouts)}
         self._table = PayoutTable(self.payouts)
         self._laws = list(dict.fromkeys(payout.law for payout in self.payouts))
         self._law_places = np.array([self._laws.index(payout.law) for payout in self.payouts])
         self._law_dice = [[dice.die(*die) for die in law.dice] for law in self._laws]
-        self._lows, self._highs = np.array([payout.law.mean_limits(payout) for payout in self.payouts]).T
+        self._lows, self._highs = mean_limits(self.payouts)
         self._limited = bool(np.isfinite(self._lows).any())
         self._rescaled = (bandit.scale, bandit.shift) != (1, 0)
 
-        first, *scheduled = (self._truth_now(phase) for phase in phases)
+        scheduled = map(self._truth_of, bandit.phases)
+        first = next(scheduled)
         start = self._hold(first.means, first.payouts)
         self._truths: Iterator[Truth] = (
             bandit.drift.truths(Origin(start, dice.stream(Purpose.DRIFT), self._hold, bandit.means, scheduled))
@@ -46,24 +46,21 @@ class Environment:
         """The next truths, for a caller that makes no pulls."""
         return list(itertools.islice(self._truths, steps))
 
-    def pay(self, truth: Truth, i: int, cells: Ints, means: Floats) -> Floats:
-        """The rewards at step i of the chunk for `cells`, whose true means are `means`."""
+    def pay(self, truth: Truth, cells: Ints, means: Floats) -> Floats:
+        """The rewards at the present step for `cells`, whose true means are `means`."""
         which = 0 if len(self.payouts) == 1 else truth.payouts.take(cells)
         if len(self._laws) == 1:
-            rewards = self._laws[0].pay(means, self._table, which, [die.throws[i] for die in self._law_dice[0]])
+            rewards = self._laws[0].pay(means, self._table, which, [die.roll() for die in self._law_dice[0]])
         else:
             rewards = np.empty(len(cells))
             laws = self._law_places[which]
             for place, (law, dice) in enumerate(zip(self._laws, self._law_dice, strict=True)):
                 pulls = np.flatnonzero(laws == place)
-                throws = [die.throws[i][pulls] for die in dice]
+                throws = [die.roll()[pulls] for die in dice]
                 rewards[pulls] = law.pay(means[pulls], self._table, np.take(which, pulls), throws)
         return self.bandit.paid(rewards) if self._rescaled else rewards
 
-    def payouts_in(self, truth: Truth, column: int = 0) -> list[Payout]:
-        return [self.payouts[place] for place in truth.payouts[:, column]]
-
-    def _truth_now(self, phase: Phase) -> Truth:
+    def _truth_of(self, phase: Phase) -> Truth:
         bandit, count = self.bandit, self.bandit.arm_count
         if phase.means is not None:
             means = np.array(phase.means)[:, None]
@@ -71,7 +68,7 @@ class Environment:
             means = self.dice.stream(Purpose.MEANS).draw(bandit.means.fill, count)
         else:
             means = Stream(self.dice.seed, Purpose.MEANS, range(1)).draw(bandit.means.fill, count)
-        places = np.array([self._places[payout] for payout in phase.payouts])[:, None]
+        places = np.array([self._places[payout] for payout in phase.payouts])[:, None] if len(self.payouts) > 1 else 0
         shape = (count, self.dice.width)
         return Truth(np.broadcast_to(means, shape), np.broadcast_to(places, shape))
 
@@ -81,4 +78,6 @@ class Environment:
             means = np.clip(means, self._lows[which], self._highs[which])
         if len(self.payouts) > 1:
             payouts = np.ascontiguousarray(payouts)
+        if means.shape != payouts.shape:  # one column stands for all the runs
+            means = np.broadcast_to(means, payouts.shape)
         return Truth(np.ascontiguousarray(means), payouts)

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.engine import sampling
 from core.engine.streams import Fill, Purpose, normal, uniform
-from core.spec.settings import Refusal
+from core.errors import ExperimentError
 
 _NORMAL = (Purpose.REWARD_NORMAL, normal)
 _UNIFORM = (Purpose.REWARD_UNIFORM, uniform)
@@ -28,10 +28,7 @@ class Payout:
     df: float = 0.0
     values: tuple[float, ...] = ()
     chances: tuple[float, ...] = ()
-
-    @property
-    def listed_mean(self) -> float:
-        return math.fsum(value * chance for value, chance in zip(self.values, self.chances, strict=True))
+    listed_mean: float = 0.0  # of `values`
 
 
 class PayoutTable:
@@ -68,6 +65,8 @@ class Law:
     title: str
     dice: tuple[tuple[Purpose, Fill], ...]
     takes_sd = True
+    usual_sd, sd_allowed = 1.0, ""
+    whole = False  # whether it pays only whole numbers
     means = (-math.inf, math.inf)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -76,12 +75,21 @@ class Law:
     def pay(self, mean: Floats, table: PayoutTable, which: Which, dice: Sequence[Floats]) -> Floats:
         raise NotImplementedError
 
+    def allows_sd(self, sd: float) -> bool:
+        return True
+
     def check(self, payout: Payout) -> None:
-        """Raise a Refusal if the law cannot take these settings."""
+        if not self.allows_sd(payout.sd):
+            raise ExperimentError(f"must be {self.sd_allowed}, not {payout.sd:g}", "sd")
 
     def mean_limits(self, payout: Payout) -> tuple[float, float]:
         """Where a drawn or drifting mean is held."""
         return self.means
+
+    def held(self, payout: Payout, mean: float) -> float:
+        """The nearest mean that it allows."""
+        low, high = self.mean_limits(payout)
+        return min(max(mean, low), high)
 
     def spread(self, payout: Payout, mean: float) -> float:
         return payout.sd
@@ -108,6 +116,8 @@ class Law:
 
 
 class _WholeNumbers(Law):
+    whole = True
+
     def outline(self, payout: Payout, mean: float) -> Outline:
         sd = self.spread(payout, mean)
         if not 0 < sd < 8:
@@ -128,13 +138,13 @@ class Normal(Law):
 
 class RoundedNormal(_WholeNumbers, Normal):
     name, title = "rounded-normal", "Rounded normal"
+    sd_allowed = "at least 1 for rounded-normal, or rounding would move the mean"
 
     def pay(self, mean: Floats, table: PayoutTable, which: Which, dice: Sequence[Floats]) -> Floats:
         return np.rint(super().pay(mean, table, which, dice)) + 0.0  # adding 0 turns −0 into 0
 
-    def check(self, payout: Payout) -> None:
-        if payout.sd < 1:
-            raise Refusal("must be at least 1 for rounded-normal, or rounding would move the mean", "sd")
+    def allows_sd(self, sd: float) -> bool:
+        return sd >= 1
 
 
 class Uniform(Law):
@@ -163,7 +173,7 @@ class StudentT(Law):
 
     def check(self, payout: Payout) -> None:
         if not payout.df:
-            raise Refusal("is missing; student-t needs df above 2", "df")
+            raise ExperimentError("is missing; student-t needs df above 2", "df")
 
     def log_density(self, payout: Payout, mean: float, rewards: Floats) -> Floats:
         density: Floats = -(payout.df + 1) / 2 * np.log1p(((rewards - mean) / payout.sd) ** 2 / (payout.df - 2))
@@ -172,7 +182,7 @@ class StudentT(Law):
 
 class Bernoulli(Law):
     name, title, dice = "bernoulli", "Bernoulli (0 or 1)", (_UNIFORM,)
-    takes_sd, means = False, (0.0, 1.0)
+    takes_sd, whole, means = False, True, (0.0, 1.0)
 
     def pay(self, mean: Floats, table: PayoutTable, which: Which, dice: Sequence[Floats]) -> Floats:
         return (dice[0] < mean).astype(float)
@@ -214,6 +224,7 @@ class Poisson(_WholeNumbers):
 
 class Gamma(Law):
     name, title, dice = "gamma", "Gamma", (_NORMAL, _UNIFORM)
+    sd_allowed = "above 0 for gamma"
     means = (0.0, math.inf)
 
     def pay(self, mean: Floats, table: PayoutTable, which: Which, dice: Sequence[Floats]) -> Floats:
@@ -221,9 +232,8 @@ class Gamma(Law):
         paid: Floats = sampling.gamma(shape, dice[0], dice[1]) * (mean / shape)
         return paid
 
-    def check(self, payout: Payout) -> None:
-        if payout.sd < 1e-12:
-            raise Refusal("must be above 0 for gamma", "sd")
+    def allows_sd(self, sd: float) -> bool:
+        return sd >= 1e-12
 
     def mean_limits(self, payout: Payout) -> tuple[float, float]:
         return 1e-6 * payout.sd, math.inf
@@ -236,15 +246,15 @@ class Gamma(Law):
 
 class Beta(Law):
     name, title, dice = "beta", "Beta (0 to 1)", (_NORMAL, _UNIFORM, _SECOND_NORMAL, _SECOND_UNIFORM)
+    usual_sd, sd_allowed = 0.1, "above 0 and below 0.499 for beta"
     means = (0.0, 1.0)
 
     def pay(self, mean: Floats, table: PayoutTable, which: Which, dice: Sequence[Floats]) -> Floats:
         size = mean * (1 - mean) / table.sd[which] ** 2 - 1
         return sampling.beta(mean * size, (1 - mean) * size, (dice[0], dice[1]), (dice[2], dice[3]))
 
-    def check(self, payout: Payout) -> None:
-        if not 1e-6 <= payout.sd < 0.499:
-            raise Refusal(f"must be above 0 and below 0.499 for beta, not {payout.sd:g}", "sd")
+    def allows_sd(self, sd: float) -> bool:
+        return 1e-6 <= sd < 0.499
 
     def mean_limits(self, payout: Payout) -> tuple[float, float]:
         # A Beta law needs mean × (1 − mean) > sd².

@@ -2,22 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from core.agents import labels
-from core.agents.base import Agent
+from core.agents.agent import Agent
+from core.agents.labels import labels
 from core.bandits.bandit import Bandit
-from core.engine.loop import CheckStop, Task, never_stop, simulate
+from core.engine.loop import Task, simulate
 from core.engine.scheduler import usable_cores, work_through
 from core.engine.streams import LANE
 from core.errors import ExperimentError
-from core.plugins.own_agent import OwnAgent
 from core.results.outcome import Outcome
 from core.results.tally import Tally
 from core.spec.experiment import Experiment
+from core.stopping import check_stop
 
 MEMORY_LIMIT = 2e9
 # Before the last step, mean tables stop at the block that reaches this many runs: more change little.
@@ -42,6 +42,8 @@ class Job:
     curves: bool = True
     tables: bool = False
     from_step: int = 1  # the first that counts toward each run's scores
+    # If given, `bandit` only stands in, with as many arms. So a study need not hold all its bandits at once.
+    make_bandit: Callable[[], Bandit] | None = None
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
@@ -77,16 +79,16 @@ class Job:
     def memory(self) -> float:
         """An estimate, in bytes, of the most that it holds at once."""
         arms, block = self.bandit.arm_count, max(map(len, self.blocks()[:2]))
-        copies = (
-            1 if self.runs == block and not self.worth_halving() else 4
-        )  # the total, a new block, their merger and a helper's block
+        # Four are the total, a new block, their merger and a helper's block.
+        copies = 1 if self.runs == block and not self.worth_halving() else 4
         curves = 5 * self.steps if self.curves else 0
-        tables = 8 * arms * len(self.checkpoints()) if self.tables else 0
+        tables = 10 * arms * len(self.checkpoints()) if self.tables else 0
         each = 8 * (copies * (curves + tables) + 6 * self.runs + 6 * arms * block)
         return sum(each + block * agent.history_bytes(self.steps) for agent in self.agents)
 
     def check(self) -> None:
-        check_agents(self.bandit, self.agents)
+        if not self.make_bandit:
+            check_agents(self.bandit, self.agents)
         check_memory(self.memory())
 
     def checkpoints(self) -> list[int]:
@@ -103,11 +105,10 @@ class Job:
 
 def check_agents(bandit: Bandit, agents: Sequence[Agent]) -> None:
     if not agents:
-        raise ExperimentError("agents: there are none; add an [[agents]] table with a kind")
-    pay_range = bandit.pay_range()
-    for number, (agent, label) in enumerate(zip(agents, labels(agents), strict=True), 1):
-        if reason := agent.refusal(pay_range):
-            raise ExperimentError(f"agents[{number}]: {label} {reason}")
+        raise ExperimentError("there are none; add an [[agents]] table with a kind", "agents")
+    for place, agent in enumerate(agents):
+        if reason := agent.refusal(bandit.pay_range):
+            raise ExperimentError(f"{labels(agents)[place]} {reason}", "agents", place)
 
 
 def check_memory(needed: float) -> None:
@@ -126,18 +127,18 @@ class Progress:
     finished: bool  # whether that job is
 
 
-def run_jobs(jobs: Sequence[Job], check_stop: CheckStop = never_stop, cores: int | None = None) -> Iterator[Progress]:
+def run_jobs(jobs: Sequence[Job], cores: int | None = None) -> Iterator[Progress]:
     """A job's first block streams through time. Later blocks refine it."""
     for job in jobs:
+        check_stop()
         job.check()
-    if any(isinstance(agent, OwnAgent) for job in jobs for agent in job.agents):
-        cores = 1  # it has a process of its own already
+    cores = 1 if any(agent.own_process for job in jobs for agent in job.agents) else usable_cores(cores)
     blocks = [(index, (job, runs)) for index, job in enumerate(jobs) for runs in job.blocks()]
-    if len(jobs) == 1 and (job := jobs[0]).worth_halving() and usable_cores(cores) > 1:
+    if len(jobs) == 1 and (job := jobs[0]).worth_halving() and cores > 1:
         blocks = [(0, (job, runs)) for runs in (range(job.halfway), range(job.halfway, job.runs))]
     sizes = [job.work(len(runs)) for _, (job, runs) in blocks]
     outcomes: list[Outcome] = []
-    for report in work_through([block for _, block in blocks], _run_block, check_stop, cores, sizes):
+    for report in work_through([block for _, block in blocks], _run_block, sizes, cores):
         index, (job, runs) = blocks[report.task]
         if runs.start == 0:
             outcomes = report.result or []
@@ -149,10 +150,11 @@ def run_jobs(jobs: Sequence[Job], check_stop: CheckStop = never_stop, cores: int
         yield Progress(report.share, index, outcomes, report.finished and runs.stop == job.runs)
 
 
-def _run_block(block: tuple[Job, range], check_stop: CheckStop) -> Iterator[tuple[float, list[Outcome]]]:
+def _run_block(block: tuple[Job, range]) -> Iterator[tuple[float, list[Outcome]]]:
     job, runs = block
     checkpoints = [] if not job.tables else job.checkpoints() if runs.start < TABLE_RUNS else [job.steps]
     halfway = job.halfway if len(runs) == job.runs else 0
     tally = partial(Tally, curves=job.curves, checkpoints=checkpoints, from_step=job.from_step, halfway=halfway)
-    for done, outcomes in simulate(Task(job.bandit, job.agents, runs, job.steps, job.seed), tally, check_stop):
+    bandit = job.make_bandit() if job.make_bandit else job.bandit
+    for done, outcomes in simulate(Task(bandit, job.agents, runs, job.steps, job.seed), tally):
         yield done / job.steps, outcomes

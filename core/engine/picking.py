@@ -1,4 +1,4 @@
-"""The two ways in which agents pick an arm: the highest score, or by chances. Arrays are arms × runs."""
+"""Picking an arm in many runs at once: the highest score, or by chances. Arrays are arms × runs."""
 
 import math
 from typing import Any, cast
@@ -6,7 +6,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import DTypeLike
 
-from core.arrays import Floats, Ints, RunningSums
+from core.arrays import Bools, Floats, Ints, RunningSums
+from core.engine.per_arm import Pulled
+from core.engine.streams import Die
 
 # Below this many cells a numpy call costs more than its work, so the fewest calls win.
 _FEW_CELLS = 800
@@ -62,21 +64,31 @@ class _Strip:
         return cast(Ints, found)
 
 
+def either(condition: Bools, chosen: Ints, otherwise: Ints) -> Ints:
+    """`chosen if condition else otherwise`, in each run."""
+    if len(condition) < _FEW_CELLS:
+        return np.where(condition, chosen, otherwise)
+    # Arithmetic on small integers, since np.where stumbles over a random mask.
+    picked: Ints = (chosen - otherwise) * condition.view(np.uint8) + otherwise
+    return picked
+
+
 class Maximum:
     """Picks each run's highest score. `at_top` keeps which arms had it."""
 
-    def __init__(self, arms: int, width: int, random_ties: bool) -> None:
+    def __init__(self, arms: int, width: int, tie_breaker: Die | None) -> None:
+        """With no `tie_breaker`, the first of the tied arms wins."""
         self.at_top = np.zeros((arms, width), dtype=bool)
         self._flags = self.at_top.view(np.uint8)
-        self._arms, self._width, self._random_ties = arms, width, random_ties
+        self._arms, self._width, self._tie_breaker = arms, width, tie_breaker
         self._tied = _Strip(arms, width, np.min_scalar_type(arms))
         if arms < _MANY_ARMS:
             self._numbers = np.repeat(np.arange(arms, dtype=np.uint8), width).reshape(arms, width)
 
-    def pick(self, scores: Floats, die: Floats) -> Ints:
+    def pick(self, scores: Floats) -> Ints:
         at_top = np.equal(scores, np.maximum.reduce(scores), self.at_top)
         if np.count_nonzero(at_top) > self._width:
-            return self._among_ties(die)
+            return self._among_ties()
         # Each run has just one flag, and argmax down the first axis is slow at finding it.
         picked: Ints
         if at_top.size < _FEW_CELLS:
@@ -89,25 +101,29 @@ class Maximum:
             picked[columns] = arms
         return picked
 
-    def _among_ties(self, die: Floats) -> Ints:
+    def _among_ties(self) -> Ints:
         tied = self._tied
         tied.weights[...] = self._flags
         tied.add_up()
-        return tied.find(die * tied.total if self._random_ties else np.zeros(self._width))
+        return tied.find(self._tie_breaker.roll() * tied.total if self._tie_breaker else np.zeros(self._width))
 
 
-class Lottery(_Strip):
-    """Picks in proportion to `weights`. They are float32, whose exp is several times faster."""
+class Chances(_Strip):
+    """π: a chance for each arm in each run. They are kept as float32 weights, whose exp is several times faster."""
 
-    def __init__(self, arms: int, width: int) -> None:
+    __array_ufunc__ = None  # so that `array * chances` comes to __rmul__
+
+    def __init__(self, arms: int, width: int, die: Die) -> None:
         super().__init__(arms, width, np.float32)
+        self._die = die
         self._shifted: Floats | None = None
+        self._product = np.empty((arms, width))
         self._floor = np.full(width, _LEAST_EXPONENT)  # np.maximum is slower with a single number
         self.weights[...] = 1
         self.add_up()
 
-    def weigh(self, preferences: Floats) -> None:
-        """Softmax. Subtracting a run's top preference changes no chance, and is needed only far from 0."""
+    def softmax(self, preferences: Floats) -> None:
+        """π ∝ exp(preferences). Subtracting a run's top preference changes no chance, and is needed only far from 0."""
         if self._shifted is None and not (
             np.maximum.reduce(preferences, None) <= _SAFE_TOP and np.minimum.reduce(preferences, None) >= -_SAFE_TOP
         ):
@@ -121,12 +137,29 @@ class Lottery(_Strip):
         np.exp(self.weights, self.weights)
         self.add_up()
 
-    def chances(self) -> Floats:
+    def mix_with_even(self, share: Any) -> None:
+        """π ← (1 − share) π + share / k."""
+        self.weights *= ((1 - share) / self.total.astype(float)).astype(np.float32)
+        self.weights += np.asarray(share / len(self.weights), dtype=np.float32)
+        self.add_up()
+
+    def draw(self) -> Ints:
+        distance = self._die.roll() * _ALMOST_ONE
+        distance *= self.total
+        return self.find(distance)
+
+    @property
+    def all(self) -> Floats:
         chances: Floats = self.weights.astype(float)
         chances *= 1 / self.total.astype(float)
         return chances
 
-    def pick(self, die: Floats) -> Ints:
-        distance = die * _ALMOST_ONE
-        distance *= self.total
-        return self.find(distance)
+    def __getitem__(self, arm: Pulled) -> Floats:
+        chances: Floats = self.weights.ravel()[arm].astype(float) / self.total
+        return chances
+
+    def __rmul__(self, factor: Floats) -> Floats:
+        """The result holds until the next product."""
+        self._product[...] = self.weights  # converting first is quicker than a product of mixed types
+        self._product *= factor / self.total
+        return self._product

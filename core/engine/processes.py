@@ -6,11 +6,13 @@ import signal
 import sys
 import threading
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from multiprocessing import resource_tracker
-from multiprocessing.context import SpawnContext, SpawnProcess
+from multiprocessing.context import SpawnProcess
+from pathlib import Path
 
+_HOME = str(Path(__file__).parents[2])
 _starting = threading.Lock()
 
 
@@ -31,34 +33,45 @@ def _interrupts_held() -> Iterator[None]:
         yield
 
 
-class Process(SpawnProcess):
+class _Process(SpawnProcess):
     def start(self) -> None:
         # A spawned child first re-runs its parent's main script, unless it finds none. Ours need nothing
         # from it, and a notebook-style script with no `if __name__` guard would start its job again.
         with _starting, _interrupts_held():
             main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+            sys.path.insert(0, _HOME)  # the child must find our `core`, and not a user's core.py
             try:
                 super().start()
             finally:
                 sys.modules["__main__"] = main
+                sys.path.remove(_HOME)
 
 
-class Context(SpawnContext):
-    Process = Process
+class Child:
+    """Runs `target(pipe, *arguments)` in a new process. The other end of that pipe is `self.pipe`."""
+
+    def __init__(self, target: Callable[..., None], *arguments: object) -> None:
+        self.pipe, far_end = multiprocessing.Pipe()
+        self._process = _Process(target=target, args=(far_end, *arguments), daemon=True)
+        with far_end:
+            self._process.start()
+        self.pid = self._process.pid or 0
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
 
 
-def serve_parent() -> None:
+def serve_parent(last_act: Callable[[], None] = lambda: None) -> None:
     """Call first in a child: leave Ctrl-C to the parent, and end when it does, even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(last_act,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(last_act: Callable[[], None]) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
+    last_act()
     os._exit(1)
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -10,6 +10,9 @@ from functools import cache
 import numpy as np
 
 from core.arrays import Floats
+from core.engine import streams
+from core.engine.per_arm import pieces
+from core.engine.streams import Dice, Purpose
 
 _TINY = 1e-300
 # Poisson means under this come from a table, whose rows are a quarter apart and long enough for any die.
@@ -97,6 +100,20 @@ def stacked_beta(shapes: Floats, normals: Floats, uniforms: Floats) -> Floats:
     total += first
     drawn: Floats = first / total
     return drawn
+
+
+class BetaDie:
+    """Draws a Beta variate for each arm in each run, at each step."""
+
+    def __init__(self, dice: Dice, arms: int) -> None:
+        self._normals = dice.die(Purpose.BELIEF_BETA_NORMAL, streams.normal, 2, arms)
+        self._uniforms = dice.die(Purpose.BELIEF_BETA_UNIFORM, streams.uniform, 2, arms)
+
+    def draw(self, a: Floats, b: Floats) -> Floats:
+        normals, uniforms, drawn = self._normals.roll(), self._uniforms.roll(), np.empty(a.shape)
+        for arms in pieces(*a.shape):
+            drawn[arms] = stacked_beta(np.array((a[arms], b[arms])), normals[:, arms], uniforms[:, arms])
+        return drawn
 
 
 def poisson(mean: Floats, first: Floats, second: Floats) -> Floats:

@@ -100,13 +100,24 @@ class Stream:
 
 
 @dataclass
-class Die:
-    """A stream that is thrown at every step. `throws[i]` belongs to step i of the present chunk."""
+class Cursor:
+    row: int = 0  # the present step's place in the chunk
 
+
+@dataclass
+class Die:
+    """A stream that is thrown once a step, in every run. A chunk of steps is thrown ahead."""
+
+    cursor: Cursor
     stream: Stream
     fill: Fill
     shape: tuple[int, ...]
     throws: Floats
+
+    def roll(self) -> Floats:
+        """The throws of the present step, however often it is asked."""
+        throws: Floats = self.throws[self.cursor.row]
+        return throws
 
 
 class Dice:
@@ -115,7 +126,9 @@ class Dice:
     def __init__(self, seed: int, runs: range, copies: int = 1) -> None:
         self.seed, self.runs, self.copies = seed, runs, copies
         self.width = len(runs) * copies
+        self.cursor = Cursor()
         self._dice: dict[Purpose, Die] = {}
+        self._arms: Ints | None = None
 
     def stream(self, purpose: Purpose) -> Stream:
         return Stream(self.seed, purpose, self.runs, self.copies)
@@ -123,8 +136,15 @@ class Dice:
     def die(self, purpose: Purpose, fill: Fill = uniform, *shape: int) -> Die:
         """Ask before the first throw, so that the stream stays in step."""
         if purpose not in self._dice:
-            self._dice[purpose] = Die(self.stream(purpose), fill, shape, np.empty(0))
+            self._dice[purpose] = Die(self.cursor, self.stream(purpose), fill, shape, np.empty(0))
         return self._dice[purpose]
+
+    def any_arm(self, arms: int) -> Ints:
+        """The present step's PICK, as one of the arms."""
+        if self._arms is None:
+            self._arms = (self._dice[Purpose.PICK].throws * arms).astype(np.min_scalar_type(arms))
+        picked: Ints = self._arms[self.cursor.row]
+        return picked
 
     @property
     def per_step(self) -> int:
@@ -132,5 +152,6 @@ class Dice:
         return sum(math.prod(die.shape) for die in self._dice.values())
 
     def throw(self, steps: int) -> None:
+        self._arms = None
         for die in self._dice.values():
             die.throws = die.stream.draw(die.fill, steps, *die.shape)

@@ -1,19 +1,20 @@
-"""Reading experiment files, and writing any file safely."""
+"""Reading experiment files."""
 
 import os
 import re
-import secrets
-import shutil
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
 from core.errors import ExperimentError
 from core.io import toml_text
 from core.spec.experiment import Experiment
 from core.spec.settings import MaybeThousands
+from core.stopping import check_stop
 
 MAX_FILE_BYTES = 10_000_000
 
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.000")
 _DEEPEST = 40
 # tomllib's time and memory grow with the square of a dotted key's parts.
 _ENDLESS_KEY = re.compile(rf'(?:\.[\w \t"-]++){{{_DEEPEST}}}')
@@ -26,34 +27,41 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
-            raise ExperimentError(f"{path}: is larger than the limit of 10 MB")
+            raise ExperimentError("is larger than the limit of 10 MB", source=path)
         return content.decode("utf-8-sig")
     except OSError as fault:
-        raise ExperimentError(f"{path}: cannot be read: {fault.strerror}") from None
+        raise ExperimentError(f"cannot be read: {fault.strerror}", source=path) from None
     except UnicodeDecodeError as fault:
         line = content.count(b"\n", 0, fault.start) + 1
-        raise ExperimentError(f"{path}: line {line}: is not UTF-8 text; save the file as UTF-8") from None
+        raise ExperimentError(f"line {line}: is not UTF-8 text; save the file as UTF-8", source=path) from None
 
 
-def parse(text: str, source: str | Path = "experiment") -> Experiment:
+def parse(
+    text: str, source: str | Path = "experiment", progress: Callable[[float], object] = lambda share: None
+) -> Experiment:
     code = toml_text.code(text)
+    decimals, read = code.count("."), 0
+
+    def read_float(number: str) -> float:
+        nonlocal read
+        if (read := read + 1) % 256 == 0:  # a long file is mostly numbers
+            check_stop()
+            progress(min(1.0, read / max(1, decimals)))
+        return MaybeThousands(number) if _MAYBE_THOUSANDS.fullmatch(number) else float(number)
+
     try:
         _refuse_traps(code)
-        data = tomllib.loads(text, parse_float=_read_float)
+        data = tomllib.loads(text, parse_float=read_float)
         if not data:
             raise ExperimentError("is empty")
         return Experiment.from_data(data)
     except tomllib.TOMLDecodeError as fault:
-        raise ExperimentError(f"{source}: {_explain_syntax(str(fault), text, code)}") from None
+        raise ExperimentError(_explain_syntax(str(fault), text, code), source=source) from None
     except ExperimentError as fault:
-        raise ExperimentError(f"{source}: {fault}") from None
+        raise fault.found_in(source) from None
     except ValueError:
         line = _line_of(re.search(r"[\d_]{100}", code))
-        raise ExperimentError(f"{source}: line {line}: a number has far too many digits") from None
-
-
-def _read_float(text: str) -> float:
-    return MaybeThousands(text) if re.fullmatch(r"[1-9]\d{0,2}\.000", text) else float(text)
+        raise ExperimentError(f"line {line}: a number has far too many digits", source=source) from None
 
 
 def _line_of(found: re.Match[str] | None) -> int:
@@ -115,24 +123,3 @@ def _explain_syntax(message: str, text: str, code: str) -> str:
     reason = reason or next((hint for starts, hint in _PARSER_HINTS if said.startswith(starts)), said)
     shown = f" in `{line[:60]}`" if line and line.isprintable() else ""
     return f"line {number}{shown}: {reason[0].lower()}{reason[1:]}"
-
-
-def write_safely(path: Path, content: str | bytes) -> None:
-    """Either the whole new file is there afterwards, or the old one is."""
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
-    try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise ExperimentError(f"{path}: cannot be written: it is read-only")
-        try:
-            with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as fault:
-        raise ExperimentError(f"{path}: cannot be written: {fault.strerror}") from None

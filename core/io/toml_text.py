@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from core.stopping import check_stop
+
 # Closing quotes are optional, so that a broken file is scanned once and not once for each quote.
 STRING_OR_COMMENT = (
     r'"""(?:\\[\s\S]|[^\\"]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\\n])*+"?|'
@@ -40,10 +42,11 @@ def document(data: Mapping[str, Any], prefix: str = "") -> str:
 
 def inline(value: Any) -> str:
     if isinstance(value, dict):
+        check_stop()
         return "{ " + ", ".join(f"{_key(key)} = {inline(inner)}" for key, inner in value.items()) + " }"
-    if isinstance(value, list):
+    if isinstance(value, list) and value and isinstance(value[0], dict | list):
         return f"[{', '.join(map(inline, value))}]"
-    # JSON spells numbers, booleans and strings as TOML does, but leaves DEL unescaped.
+    # JSON spells numbers, booleans, strings and lists of them as TOML does, but leaves DEL unescaped.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
@@ -58,3 +61,20 @@ def _spread(value: Any) -> str:
 
 def _key(key: str) -> str:
     return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else inline(key)
+
+
+def long_lists(text: str, least: int) -> list[tuple[int, int]]:
+    """Where the outermost lists start and end that are values, hold no comment, and have this many characters."""
+    found: list[tuple[int, int]] = []
+    opened: list[int | None] = []  # None for a bracket that starts no such list
+    for token in re.finditer(rf"{STRING_OR_COMMENT}|=[ \t]*\[|[][]", text):
+        if token[0].endswith("[") and token[0][0] in "=[":
+            opened.append(token.end() - 1 if token[0][0] == "=" else None)
+        elif token[0][0] == "#":
+            opened = [None] * len(opened)
+        elif token[0] == "]" and opened and (start := opened.pop()) is not None and token.end() - start >= least:
+            check_stop()
+            while found and found[-1][0] > start:
+                found.pop()
+            found.append((start, token.end()))
+    return found

@@ -1,9 +1,7 @@
 """The child process in which a user's own agent runs: one object for each run, called in plain Python."""
 
-import ast
 import operator
 import os
-import random
 import sys
 import threading
 import time
@@ -12,17 +10,20 @@ import types
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from core.engine.processes import serve_parent
 from core.engine.streams import Purpose, generator
+from core.plugins.confinement import Confinement
+from core.plugins.loading import Loader
+from core.plugins.randomness import RunRandomness
 
 HEARTBEAT_SECONDS = 0.25
 CALL_SECONDS = 3.0
 LOAD_SECONDS = 30.0  # importing a large library is slow, not stuck
-_RETURNED_AT = "__returned_at__"
 
 
 class _BadAnswer(Exception):
@@ -31,48 +32,14 @@ class _BadAnswer(Exception):
         self.line = line
 
 
-class _NoteReturns(ast.NodeTransformer):
-    """Has each `return` of choose() note its line, which is otherwise gone by the time that its arm proves bad."""
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        return self.generic_visit(node) if node.name == "choose" else node
-
-    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
-        return [*ast.parse(f"{_RETURNED_AT}[0] = {node.lineno}").body, node]
-
-
-class _SharedRandom(random.Random):
-    """Makes `random.choice`, `np.random.rand` and their like draw from the generator of the run in play.
-
-    Otherwise a run would depend on its neighbours, and its replay would not be the run that was averaged.
-    """
-
-    def take_over(self) -> None:
-        for name in random.__all__:
-            if hasattr(self, name):
-                setattr(random, name, getattr(self, name))
-
-    def serve(self, source: np.random.Generator) -> None:
-        self._source, self.gauss_next = source, None
-        np.random.mtrand.set_bit_generator(source.bit_generator)
-
-    def random(self) -> float:
-        return self._source.random()
-
-    def getrandbits(self, k: int, /) -> int:
-        words = -(-k // 64)
-        bits = sum(int(self._source.bit_generator.random_raw()) << 64 * word for word in range(words))
-        return bits >> (64 * words - k)
-
-
 class _Host:
-    def __init__(self, pipe: Connection, path: str) -> None:
-        self._pipe, self._path = pipe, path
+    def __init__(self, pipe: Connection, path: str, confinement: Confinement) -> None:
+        self._pipe, self._path, self._confinement = pipe, path, confinement
         self._sending = threading.Lock()
         self._busy, self._calls, self._patience = False, 0, LOAD_SECONDS
         self._agents: list[Any] = []
         self._sources: list[np.random.Generator] = []
-        self._shared = _SharedRandom()
+        self._randomness = RunRandomness()
 
     def serve(self) -> None:
         threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
@@ -94,23 +61,27 @@ class _Host:
             self._send(reply)
 
     def start(self, source: str, settings: dict[str, Any], arms: int, seed: int, runs: range) -> None:
-        self._shared.take_over()
-        self._shared.serve(np.random.default_rng(seed))  # for draws made while the file loads
-        module = sys.modules["own_agent"] = types.ModuleType("own_agent")
-        module.__file__ = self._path
-        sys.path.append(os.path.dirname(self._path))  # noqa: PTH120
-        self._returned_at = module.__dict__[_RETURNED_AT] = [0]
-        exec(compile(_NoteReturns().visit(ast.parse(source)), self._path, "exec"), module.__dict__)
-        self._arms, self._patience = arms, CALL_SECONDS
+        self._arms, self._runs = arms, runs
         self._sources = [generator(seed, Purpose.OWN_AGENT, run) for run in runs]
-        for run in self._turns():
-            self._agents.append(module.Agent(arms, self._sources[run], **settings))
+        while_loading = np.random.default_rng
+        self._randomness.take_over(seed)
+        self._randomness.serve(-1, while_loading(seed))
+        self._loader = Loader(source, Path(self._path), self._confinement.tree)
+        for place in self._turns():
+            self._patience = LOAD_SECONDS
+            self._randomness.serve(runs[place], while_loading(seed))
+            module = self._loader.module_for_a_run()
+            self._calls, self._patience = self._calls + 1, CALL_SECONDS
+            self._randomness.serve(runs[place], self._sources[place])
+            self._agents.append(module.Agent(arms, self._sources[place], **settings))
 
     def _turns(self) -> Iterator[int]:
-        for run, source in enumerate(self._sources):
+        for place, (run, source) in enumerate(zip(self._runs, self._sources, strict=True)):
             self._calls += 1
-            self._shared.serve(source)
-            yield run
+            self._randomness.serve(run, source)
+            yield place
+            if self._confinement.started_a_program and self._confinement.left_one_running():
+                raise _BadAnswer(0, "it left another program running; wait for that to end, as subprocess.run does")
 
     def choose(self, t: int) -> list[int]:
         self._chosen = []
@@ -138,7 +109,9 @@ class _Host:
         if isinstance(arm, int | np.integer) and not isinstance(arm, bool) and 0 <= arm < self._arms:
             return operator.index(arm)
         raise _BadAnswer(
-            agent.choose.__code__.co_firstlineno if arm is None else self._returned_at[0],  # None may have no `return`
+            agent.choose.__code__.co_firstlineno
+            if arm is None
+            else self._loader.returned_at[0],  # None may have no `return`
             f"choose() returned {repr(arm)[:60]}, but an arm is a whole number from 0 to {self._arms - 1}",
         )
 
@@ -155,17 +128,19 @@ class _Host:
             if waited >= self._patience:
                 line = self._own_line(reversed(list(traceback.walk_stack(sys._current_frames()[thread]))))
                 self._send(("fault", (line, f"still running after {waited:.0f} s; is this an endless loop?")))
-                os._exit(1)
+                return  # the app ends this process
             self._send(("alive", None))
 
     def _send(self, message: tuple[str, Any]) -> None:
-        with self._sending:
+        with self._sending, suppress(OSError):
             self._pipe.send(message)
 
 
 def host(pipe: Connection, path: str) -> None:
-    serve_parent()
+    confinement = Confinement()
+    serve_parent(confinement.tree.kill)
     sys.stdout = sys.stderr  # a print() must not land in the results
     with suppress(OSError):  # nor must a C library's; an app with no console has neither stream
         os.dup2(2, 1)
-    _Host(pipe, path).serve()
+    _Host(pipe, path, confinement).serve()
+    confinement.tree.kill()

@@ -1,78 +1,21 @@
 """An agent that a user wrote in Python. Its code runs in a child process, and only once its file is chosen."""
 
-import ast
 import itertools
-import time
-import tokenize
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Self
 
-import numpy as np
 from pydantic import Field, InstanceOf
 
-from core.agents.base import Agent, Columns, Player, Seat, StepRecord
-from core.arrays import Floats, Ints
-from core.errors import AgentError
-from core.spec.settings import Number, Refusal, Setting, Switch, Text
-from core.text import show, suggest
-
-_MAX_SOURCE_BYTES = 1_000_000
-_SILENCE_SECONDS = 20.0
-
-Values = tuple[tuple[str, float | bool], ...]
-
-
-@dataclass(frozen=True)
-class Program:
-    """A Python file as it was when read. Reading runs none of it."""
-
-    path: Path
-    source: str
-    defaults: Values
-    saved_at: int  # so that saving it again, unchanged, reloads the modules that it imports
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            status = path.stat()
-            if status.st_size > _MAX_SOURCE_BYTES:
-                raise AgentError(f"{path.name}: is larger than 1 MB")
-            with tokenize.open(path) as file:
-                source = file.read()
-            tree = ast.parse(source)
-            compile(tree, path.name, "exec")
-        except OSError as fault:
-            raise AgentError(f"{path.name}: {fault.strerror}") from None
-        except SyntaxError as fault:
-            raise AgentError(f"{path.name}, line {fault.lineno or 1}: SyntaxError: {fault.msg}") from None
-        except (ValueError, RecursionError, MemoryError) as fault:
-            if isinstance(fault, AgentError):
-                raise
-            raise AgentError(f"{path.name}: is not Python source in UTF-8") from None
-        classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == "Agent"]
-        if not classes:
-            raise AgentError(f"{path.name}: has no `class Agent`")
-        return cls(path.resolve(), source, tuple(_declared_defaults(classes[-1])), status.st_mtime_ns)
-
-
-def _declared_defaults(agent: ast.ClassDef) -> Iterator[tuple[str, float | bool]]:
-    """The parameters of __init__, after (self, arms, rng), that default to a number or to True or False."""
-    for node in agent.body:
-        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
-            takes = node.args
-            pairs = [
-                *zip(takes.args[:2:-1], reversed(takes.defaults), strict=False),
-                *zip(takes.kwonlyargs, takes.kw_defaults, strict=True),
-            ]
-            for parameter, default in sorted(pairs, key=lambda pair: (pair[0].lineno, pair[0].col_offset)):
-                try:
-                    value = ast.literal_eval(default) if default else None
-                except ValueError:
-                    continue
-                if isinstance(value, int | float) and abs(value) <= 1e12:
-                    yield parameter.arg, value
+from core.agents.agent import Agent
+from core.agents.step_record import StepRecord
+from core.errors import ExperimentError
+from core.plugins.program import Program, Values
+from core.plugins.remote_policy import RemotePolicy
+from core.spec.address import Address
+from core.spec.settings import Number, Setting, Switch, Text
+from core.text import Show, suggest
 
 
 def _shared_ending(one: Sequence[str], other: Sequence[str]) -> int:
@@ -92,13 +35,13 @@ def _setting_like(name: str, default: float | bool) -> Setting:
 class _NamedValues(Setting):
     def check(self, value: Any) -> Values:
         if not isinstance(value, Mapping | tuple):
-            raise Refusal("must be a table such as { epsilon = 0.1 }")
+            raise ExperimentError("must be a table such as { epsilon = 0.1 }")
         checked = []
         for name, item in dict(value).items():
             try:
                 checked.append((name, item if isinstance(item, bool) else Number().check(item)))
-            except Refusal as refusal:
-                raise Refusal(str(refusal), name) from None
+            except ExperimentError as fault:
+                raise fault.inside(name) from None
         return tuple(checked)
 
 
@@ -106,12 +49,13 @@ class _NamedValues(Setting):
 class _NeverFromFiles(Setting):
     def check(self, value: Any) -> Program:
         if not isinstance(value, Program):
-            raise Refusal("cannot be given here: an experiment file never holds code")
+            raise ExperimentError("cannot be given here: an experiment file never holds code")
         return value
 
 
 class OwnAgent(Agent):
     kind, title = "python", "your own agent"
+    policy, own_process = RemotePolicy, True
     formula = "A = agent.choose(t);  agent.learn(A, R)"
     about = "Plain Python from a file of yours. It reloads when you save the file."
     source = "your file"
@@ -119,10 +63,6 @@ class OwnAgent(Agent):
     file: Annotated[str, Text()]
     settings: Annotated[Any, _NamedValues()] = ()
     program: Annotated[InstanceOf[Program] | None, _NeverFromFiles()] = Field(default=None, exclude=True)
-
-    @staticmethod
-    def player() -> type[Player[Any]]:
-        return OwnPlayer
 
     @classmethod
     def added_to(cls, others: Sequence[Agent], program: Program) -> list[Agent]:
@@ -157,14 +97,14 @@ class OwnAgent(Agent):
     def running(self, program: Program) -> Self:
         return self.changed(program=program, file=program.path.name if self.misses(program.path) else self.file)
 
-    def unknown_setting(self) -> str | None:
-        """A message about a setting that its program does not take, if it has one."""
+    def unknown_setting(self) -> ExperimentError | None:
+        """The fault in a setting that its program does not take, if it has one."""
         known = dict(self.program.defaults) if self.program else dict(self.settings)
         unknown = next((name for name, _ in self.settings if name not in known), None)
         if unknown is None:
             return None
         hint = suggest(unknown, known) if known else "it has none"
-        return f"settings.{unknown}: is not a setting of {self.file}; {hint}"
+        return ExperimentError(f"is not a setting of {self.file}; {hint}", "settings", unknown)
 
     def arguments(self) -> dict[str, Any]:
         """The program's settings, each of the type of its default."""
@@ -180,20 +120,22 @@ class OwnAgent(Agent):
         for name, default in self.program.defaults if self.program else ():
             yield f"settings.{name}", _setting_like(name, default)
 
-    def value_at(self, path: str) -> Any:
-        key, _, name = path.partition(".")
-        return self.arguments()[name] if key == "settings" and name else super().value_at(path)
+    def value_at(self, where: str | Address) -> Any:
+        match Address.of(where).parts:
+            case ("settings", str(name)):
+                return self.arguments()[name]
+        return super().value_at(where)
 
-    def changed_at(self, path: str, value: Any) -> Self:
-        key, _, name = path.partition(".")
-        if key == "settings" and name:
-            return self.changed(settings=dict(self.settings) | {name: value})
-        return super().changed_at(path, value)
+    def changed_at(self, where: str | Address, value: Any) -> Self:
+        match Address.of(where).parts:
+            case ("settings", str(name)):
+                return self.changed(settings=dict(self.settings) | {name: value})
+        return super().changed_at(where, value)
 
     def family(self) -> str:
         return self.file.removesuffix(".py")
 
-    def details(self) -> list[str]:
+    def details(self, show: Show) -> list[str]:
         return [
             f"{name} = {value if isinstance(value, bool) else show(value)}" for name, value in self.arguments().items()
         ][:2]
@@ -201,19 +143,46 @@ class OwnAgent(Agent):
     def stack_key(self) -> Hashable:
         return object()
 
+    @property
+    def missing_file(self) -> str:
+        return "" if self.program else self.file
+
+    @property
+    def code(self) -> tuple[str, str] | None:
+        return (self.file, self.program.source) if self.program else None
+
     def refusal(self, pay_range: tuple[float, float]) -> str | None:
         if self.program is None:
             return f"needs its Python file, {self.file}: choose it in the window, or give it with --agent"
         return None
 
-    def reason(self, moment: StepRecord) -> str:
-        return f"choose({moment.step}) returned {moment.arm}."
+    def explain_choice(self, step: StepRecord) -> str:
+        return f"choose({step.step}) returned {step.arm}."
 
-    def update(self, moment: StepRecord) -> str:
-        return f"After learn(), Q({moment.name}) went from {moment.was('Q')} to {moment.now('Q')}."
+    def explain_update(self, step: StepRecord) -> str:
+        return f"After learn(), Q({step.name}) went from {step.was('Q')} to {step.now('Q')}."
 
     def as_data(self) -> dict[str, Any]:
         return super().as_data() | ({"settings": dict(self.settings)} if self.settings else {})
+
+
+def own_agents(agents: Sequence[Agent]) -> dict[int, OwnAgent]:
+    """By their places."""
+    return {place: agent for place, agent in enumerate(agents) if isinstance(agent, OwnAgent)}
+
+
+def with_file_allowed(agents: Sequence[Agent], path: Path) -> list[Agent]:
+    """The file may run: for the agents that name it, or else as one more agent."""
+    program, allowed = Program.read(path), list(agents)
+    waiting = waiting_for(agents, program.path) or waiting_for(agents, path)  # they differ for a link
+    naming = {
+        place: agent for place, agent in own_agents(agents).items() if place in waiting or agent.runs(program.path)
+    }
+    for place, agent in naming.items():
+        allowed[place] = running = agent.running(program)
+        if fault := running.unknown_setting():
+            raise fault.inside("agents", place)
+    return allowed if naming else OwnAgent.added_to(agents, program)
 
 
 def waiting_for(agents: Sequence[Agent], path: Path, asked_for: int | None = None) -> list[int]:
@@ -223,68 +192,10 @@ def waiting_for(agents: Sequence[Agent], path: Path, asked_for: int | None = Non
     """
     fits = {
         place: (shared, -agent.misses(path))
-        for place, agent in enumerate(agents)
-        if isinstance(agent, OwnAgent) and not agent.program and (shared := agent.shared_parts(path))
+        for place, agent in own_agents(agents).items()
+        if not agent.program and (shared := agent.shared_parts(path))
     }
     best = max(fits.values(), default=(0, 0))
     if asked_for is not None and fits.get(asked_for, (0, 0))[0] == best[0]:
         return [asked_for]
     return [place for place, fit in fits.items() if fit == best]
-
-
-class OwnPlayer(Player[OwnAgent]):
-    """Passes each step to the child process, which is told rewards and nothing else."""
-
-    def __init__(self, agents: Sequence[OwnAgent], seat: Seat) -> None:
-        from core.engine.processes import Context
-        from core.plugins.host import host
-
-        super().__init__(agents, seat)
-        program = self.agent.program
-        assert program is not None
-        context = Context()
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=host, args=(far_end, str(program.path)), daemon=True)
-        self._process.start()
-        far_end.close()
-        try:
-            self._ask("start", program.source, self.agent.arguments(), self.arms, seat.dice.seed, seat.dice.runs)
-        except BaseException:
-            self.close()
-            raise
-
-    def choose(self, t: int, i: int) -> Ints:
-        return np.array(self._ask("choose", t), dtype=np.intp)
-
-    def learn(self, t: int, i: int, cells: Ints, rewards: Floats) -> None:
-        super().learn(t, i, cells, rewards)
-        self._ask("learn", rewards.tolist())
-
-    def table(self, done: int) -> Columns:
-        own = self._ask("estimates")
-        return super().table(done) | ({} if own is None else {"Q": own})
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self._pipe.close()
-
-    def _ask(self, *request: Any) -> Any:
-        file = self.agent.file
-        try:
-            self._pipe.send(request)
-            status = "alive"
-            while status == "alive":
-                deadline = time.monotonic() + _SILENCE_SECONDS
-                self.seat.check_stop()
-                while not self._pipe.poll(0.02):
-                    self.seat.check_stop()
-                    if time.monotonic() > deadline:
-                        raise AgentError(f"{file}: {request[0]}() stopped answering; is there an endless loop?")
-                status, answer = self._pipe.recv()
-        except (EOFError, OSError):
-            raise AgentError(f"{file}: its process ended during {request[0]}()") from None
-        if status == "fault":
-            line, message = answer
-            raise AgentError(f"{file}, line {line}: {message}" if line else f"{file}: {message}")
-        return answer

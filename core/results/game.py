@@ -7,6 +7,7 @@ from core.bandits.bandit import Bandit
 from core.bandits.drifts import Schedule
 from core.bandits.environment import Environment
 from core.engine.streams import Dice, Purpose, generator
+from core.results.true_values import TrueArms
 
 
 def deal(bandit: Bandit, seed: int) -> Bandit:
@@ -46,6 +47,10 @@ class Game:
         """NaN for an untried arm."""
         return self._sums / np.where(self.counts, self.counts, np.nan)
 
+    @property
+    def true_arms(self) -> TrueArms:
+        return TrueArms(self.bandit, len(self.arms), self.truth.means[:, 0], self.truth.payouts[:, 0])
+
     def with_budget(self, budget: int) -> "Game":
         """The same game, longer or shorter. Pulls already made stay."""
         game = Game(self._undealt, self.seed, max(budget, len(self.arms)))
@@ -57,12 +62,12 @@ class Game:
         if not self.left:
             raise ValueError("no pulls are left")
         mean = self.truth.means[arm]
-        reward = float(self.environment.pay(self.truth, 0, np.array([arm]), mean)[0])
+        reward = float(self.environment.pay(self.truth, np.array([arm]), mean)[0])
         self.counts[arm] += 1
         self._sums[arm] += reward
         self.arms.append(arm)
         self.rewards.append(reward)
-        self.gaps.append(float(self.truth.best[0] - mean[0]) * self.bandit.scale)
+        self.gaps.append(float(self.true_arms.gaps[arm]))
         if self.left:
             self.truth = self.environment.advance(1)[0]
         return reward

@@ -3,32 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
-from core.agents.base import Columns
-from core.arrays import Floats
-from core.results.outcome import critical_value
+from core.results.intervals import Interval, critical_value
+from core.results.outcome import Scores
 from core.spec.view import SCORES
-from core.text import counted, show
-
-
-def standard_error(per_run: Floats) -> float:
-    """NaN for a single run."""
-    return float(per_run.std(ddof=1)) / math.sqrt(len(per_run)) if len(per_run) > 1 else math.nan
-
-
-@dataclass(frozen=True)
-class Interval:
-    mean: float
-    margin: float  # half the width of the 95% interval; NaN for a single run
-
-    @classmethod
-    def of(cls, per_run: Floats) -> Self:
-        return cls(float(per_run.mean()), critical_value(len(per_run)) * standard_error(per_run))
-
-    @property
-    def excludes_zero(self) -> bool:
-        return abs(self.mean) > self.margin
+from core.stopping import check_stop
+from core.text import counted, decimals_apart
 
 
 @dataclass(frozen=True)
@@ -37,62 +17,69 @@ class Standing:
     name: str
     scores: dict[str, Interval]
     behind: Interval  # the leader's advantage in the ranking score, run by run
+    behind_among_all: Interval  # the same, widened so that 95% holds for all pairs of agents at once
     verdict: str
 
 
-def leaderboard(names: Sequence[str], scores: Sequence[Columns], by: str = "regret") -> list[Standing]:
-    """Best first. `scores` holds each agent's per-run scores, for the same runs."""
-    sign = 1 if by == "regret" else -1
-    order = sorted(range(len(names)), key=lambda place: sign * scores[place][by].mean())
+def leaderboard(names: Sequence[str], scores: Sequence[Scores], by: str = "regret") -> list[Standing]:
+    """Best first. Pairs need the same runs on both sides, so it uses only those that all the agents have."""
+    runs = min(len(each.per_run[by]) for each in scores)
+    sign, rounding = 1 if by == "regret" else -1, max(each.rounding[by] for each in scores)
+    losses = [sign * float(each.per_run[by][:runs].mean()) for each in scores]
+    leader = next(place for place, loss in enumerate(losses) if loss <= min(losses) + rounding)
+    # The leader is picked for its luck too, so any pair could have been this one: Bonferroni over them all.
+    widening = critical_value(runs, 0.05 / max(1, math.comb(len(names), 2))) / critical_value(runs)
     standings = []
-    for place in order:
-        behind = Interval.of(sign * (scores[place][by] - scores[order[0]][by]))
-        if place == order[0]:
-            verdict = "leads"
-        elif math.isnan(behind.margin):
-            verdict = "one run cannot tell"
-        else:
-            verdict = "clearly behind" if behind.excludes_zero else "cannot be told from the leader"
-        intervals = {name: Interval.of(per_run) for name, per_run in scores[place].items()}
-        standings.append(Standing(place, names[place], intervals, behind, verdict))
+    for place in sorted(range(len(names)), key=lambda place: (place != leader, losses[place])):
+        check_stop()
+        own = scores[place]
+        behind = Interval.of(sign * (own.per_run[by][:runs] - scores[leader].per_run[by][:runs]), rounding)
+        among_all = Interval(behind.mean if abs(behind.mean) > rounding else 0.0, behind.margin * widening)
+        intervals = {name: Interval.of(values[:runs], own.rounding[name]) for name, values in own.per_run.items()}
+        verdict = "leads" if place == leader else _verdict(among_all)
+        standings.append(Standing(place, names[place], intervals, behind, among_all, verdict))
     return standings
+
+
+def _verdict(behind: Interval) -> str:
+    if math.isnan(behind.margin):
+        return "one run cannot tell"
+    if behind.mean == behind.margin == 0:
+        return "level with the leader"
+    return "clearly behind" if behind.excludes_zero else "cannot be told from the leader"
 
 
 def summary(standings: Sequence[Standing], runs: int) -> str:
     leader, *others = standings
-    close = [standing for standing in others if not standing.behind.excludes_zero]
+    close = [standing for standing in others if not standing.behind_among_all.excludes_zero]
+    rivals = " and ".join(standing.name for standing in close) if len(close) < 3 else f"{len(close)} others"
     if not others:
         return f"{leader.name} has no rival. Add another agent to compare."
     if runs == 1:
-        return f"{leader.name} did best in this one run, but one run cannot tell luck from skill."
+        best = "did best" if others[0].behind_among_all.mean else "tied for best"
+        return f"{leader.name} {best} in this one run, but one run cannot tell luck from skill."
     if not close:
         return f"{leader.name} wins: over {counted(runs, 'run')}, it is clearly ahead of every other agent."
-    rivals = " and ".join(standing.name for standing in close) if len(close) < 3 else f"{len(close)} others"
+    if all(standing.behind.margin == 0 for standing in close):
+        return f"No winner: {leader.name} is level with {rivals} in all {counted(runs, 'run')}."
     return f"No clear winner: {leader.name} cannot be told apart from {rivals} with {counted(runs, 'run')}."
 
 
-def show_interval(interval: Interval, score: str) -> str:
-    """The mean to the precision that its margin deserves."""
-    factor, unit = (100, "%") if score == "optimal" else (1, "")
-    mean, margin = interval.mean * factor, interval.margin * factor
-    if not margin > max(1e-9, 1e-14 * abs(mean)):
-        return f"{show(mean)}{unit}" + ("" if math.isnan(margin) else " ± 0")
-    decimals = max(0, 1 - math.floor(math.log10(margin)))
-    return f"{mean:z,.{decimals}f}{unit} ± {margin:,.{decimals}f}".replace("-", "−")
-
-
-def leaderboard_table(standings: Sequence[Standing], by: str, scores: Sequence[str] = tuple(SCORES)) -> list[list[str]]:
+def leaderboard_table(standings: Sequence[Standing], by: str) -> list[list[str]]:
     """A header, then a row for each agent."""
-    rows = [
-        [
-            "Agent",
-            *(SCORES[score] for score in scores),
-            f"Behind the leader in {SCORES[by].lower()}",
-            "Verdict",
-        ]
-    ]
+    scores = list(standings[0].scores)
+    decimals = {
+        score: decimals_apart(each.scores[score].mean * (100 if score == "optimal" else 1) for each in standings)
+        for score in scores
+    }
+    rows = [["Agent", *(SCORES[score] for score in scores), f"Behind the leader in {SCORES[by].lower()}", "Verdict"]]
     for standing in standings:
-        behind = "" if standing is standings[0] else show_interval(standing.behind, by)
-        cells = [show_interval(standing.scores[score], score) for score in scores]
+        cells = [standing.scores[score].shown(percent=score == "optimal", decimals=decimals[score]) for score in scores]
+        behind = "" if standing is standings[0] else standing.behind_among_all.shown(percent=by == "optimal")
         rows.append([standing.name, *cells, behind, standing.verdict])
     return rows
+
+
+def about_intervals(standings: Sequence[Standing]) -> str:
+    widened = " Those behind the leader are widened to hold for all pairs of agents at once."
+    return "± gives a 95% interval." + (widened if len(standings) > 2 else "")

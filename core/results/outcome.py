@@ -3,33 +3,18 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from core.agents.base import Columns
+from core.agents.policy import Columns
 from core.arrays import Floats, Ints
 
 CURVES = ("reward", "reward_se", "optimal", "optimal_se", "regret", "regret_se")
+MAY_BE_ENDLESS = ("bonus", "sd")  # these are ∞ for an untried arm
 
 
-def critical_value(runs: int) -> float:
-    """The standard errors on each side of a 95% interval: Student's t with runs − 1 degrees of freedom."""
-    df = runs - 1
-    if df < 10:
-        return (math.nan, 12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060, 2.2622)[df]
-    z = NormalDist().inv_cdf(0.975)
-    # Fisher's expansion in 1/df; Abramowitz & Stegun 26.7.5.
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-    )
-    return z + sum(term / df**power for power, term in enumerate(terms, 1))
-
-
-class Moments(NamedTuple):
+class MeanAndScatter(NamedTuple):
     """A mean over runs, and the sum of squared distances from it, which stays exact at means near 1e6."""
 
     runs: int
@@ -44,11 +29,11 @@ class Moments(NamedTuple):
         values -= mean[..., None]
         return cls(runs, mean, np.vecdot(values, values))
 
-    def merged(self, later: "Moments") -> "Moments":
+    def merged(self, later: "MeanAndScatter") -> "MeanAndScatter":
         """The update of Chan, Golub and LeVeque (1979)."""
         runs, shift = self.runs + later.runs, later.mean - self.mean
         between = shift * shift * (self.runs * later.runs / runs)
-        return Moments(runs, self.mean + shift * (later.runs / runs), self.scatter + later.scatter + between)
+        return MeanAndScatter(runs, self.mean + shift * (later.runs / runs), self.scatter + later.scatter + between)
 
 
 @dataclass(frozen=True)
@@ -64,8 +49,16 @@ class Tables:
         """The last checkpoint that is not after a step."""
         return int(np.searchsorted(self.steps, step, side="right")) - 1
 
-    def means(self, row: int) -> Columns:
-        return {name: sums[row] / self.runs[row] for name, sums in self.sums.items()}
+    def means(self, rows: Any, arms: Any = slice(None)) -> Columns:
+        """The mean of a bonus or an sd leaves out the runs in which it is ∞, unless that is all of them."""
+        sums, runs = {name: values[rows, arms] for name, values in self.sums.items()}, self.runs[rows]
+        finite = runs - sums.pop("endless", 0)
+        return {
+            name: np.where(finite > 0, total / np.maximum(finite, 1), np.inf)
+            if name in MAY_BE_ENDLESS
+            else total / runs
+            for name, total in sums.items()
+        }
 
     def merged(self, later: Self) -> "Tables":
         """`later` may hold only the last checkpoints."""
@@ -78,6 +71,12 @@ class Tables:
 
 
 @dataclass(frozen=True)
+class Scores:
+    per_run: Columns
+    rounding: dict[str, float]  # for each score, how far rounding alone could have moved it
+
+
+@dataclass(frozen=True)
 class Outcome:
     """Curves have one entry a step. While the first runs are under way, only `ready` of them are filled."""
 
@@ -86,13 +85,14 @@ class Outcome:
     ready: int
     best_value: Floats
     reward: Floats
-    reward_scatter: Floats  # as in Moments
+    reward_scatter: Floats  # as in MeanAndScatter
     hits: Floats  # how many runs pulled a best arm
     regret: Floats
     regret_scatter: Floats
     total_pulls: Floats
     score_blocks: tuple[Floats, ...]
     tables: Tables | None
+    value_size: float  # of the true values, before `shift`
 
     @cached_property
     def optimal(self) -> Floats:
@@ -120,6 +120,18 @@ class Outcome:
         """For each run, over the counted steps: its mean reward, its share of best pulls and its total regret."""
         return dict(zip(("reward", "optimal", "regret"), np.concatenate(self.score_blocks, axis=1), strict=True))
 
+    @cached_property
+    def scores_to_rank(self) -> Scores:
+        reward, regret = (float(np.abs(self.scores[name]).max()) for name in ("reward", "regret"))
+        # A sum's error grows with its terms and with their number. Rewards are summed in two stages.
+        epsilon, additions = float(np.finfo(float).eps), math.sqrt(self.steps) + self.steps / 512
+        rounding = {
+            "reward": epsilon * (4 + additions) * (reward + self.value_size + regret / self.steps),
+            "optimal": 0.0,
+            "regret": epsilon * self.steps * (regret + 2 * self.value_size),
+        }
+        return Scores(self.scores, rounding)
+
     def _standard_error(self, scatter: Floats) -> Floats:
         """NaN for a single run."""
         return np.sqrt(scatter / (self.runs * (self.runs - 1) or math.nan))
@@ -127,14 +139,14 @@ class Outcome:
     def merged(self, later: Self) -> "Outcome":
         """With more runs added."""
 
-        def moments(outcome: Outcome) -> list[Moments]:
+        def moments(outcome: Outcome) -> list[MeanAndScatter]:
             return [
-                Moments(outcome.runs, outcome.best_value, np.zeros(())),
-                Moments(outcome.runs, outcome.reward, outcome.reward_scatter),
-                Moments(outcome.runs, outcome.regret, outcome.regret_scatter),
+                MeanAndScatter(outcome.runs, outcome.best_value, np.zeros(())),
+                MeanAndScatter(outcome.runs, outcome.reward, outcome.reward_scatter),
+                MeanAndScatter(outcome.runs, outcome.regret, outcome.regret_scatter),
             ]
 
-        best, reward, regret = map(Moments.merged, moments(self), moments(later))
+        best, reward, regret = map(MeanAndScatter.merged, moments(self), moments(later))
         return Outcome(
             best.runs,
             self.steps,
@@ -148,4 +160,5 @@ class Outcome:
             self.total_pulls + later.total_pulls,
             self.score_blocks + later.score_blocks,
             self.tables.merged(later.tables) if self.tables and later.tables else None,
+            max(self.value_size, later.value_size),
         )

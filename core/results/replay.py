@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from core.agents.base import Agent, Columns, Player, StepRecord
+from core.agents.agent import Agent
+from core.agents.policy import Columns
+from core.agents.step_record import StepRecord
 from core.arrays import Bools, Floats, Ints
 from core.bandits.bandit import Bandit
-from core.bandits.environment import Environment
-from core.bandits.laws import Payout
 from core.bandits.truth import Truth
 from core.engine.jobs import check_memory
-from core.engine.loop import CheckStop, Chunk, Task, best_means, never_stop, simulate
+from core.engine.loop import Chunk, Stack, Task, best_means, simulate
 from core.errors import ExperimentError
-from core.text import show
+from core.results.true_values import TrueArms, truth_columns
 
 _MOST_DETAILED_STEPS = 20_000
 _DETAIL_CELLS = 300_000
@@ -48,18 +48,13 @@ class Trace:
     best_value: Floats
     detailed: Ints
     tables: Columns
-    facts: dict[str, Any]
+    workings: dict[str, Any]
     means: Floats  # before scale and shift
     payout_places: Ints
-    payouts: Sequence[Payout]
 
     @cached_property
     def regret(self) -> Floats:
         return np.cumsum(self.gaps)
-
-    @cached_property
-    def names(self) -> list[str]:
-        return self.bandit.arm_names
 
     def row_at(self, step: int) -> int:
         """The last row, not after a step, that can be explained: one that follows the row of the step before."""
@@ -68,37 +63,47 @@ class Trace:
             row -= 1
         return row
 
+    def true_arms(self, row: int) -> TrueArms:
+        return TrueArms(self.bandit, max(1, int(self.detailed[row])), self.means[row], self.payout_places[row])
+
+    def own_table(self, row: int) -> Columns:
+        return {name: values[row] for name, values in self.tables.items()}
+
     def table(self, row: int) -> Columns:
         """The agent's table beside the truth."""
-        table = {name: values[row] for name, values in self.tables.items()}
-        gaps = (self.means[row].max() - self.means[row]) * self.bandit.scale
-        regret = {} if self.bandit.drift else {"N×Δ": table["N"] * gaps}
-        return table | {"q*": self.bandit.paid(self.means[row]), "Δ": gaps} | regret | {"pulls": table["N"]}
+        table, arms = self.own_table(row), self.true_arms(row)
+        truth = {"q*": arms.values, "Δ": arms.gaps, "N×Δ": table["N"] * arms.gaps}
+        return table | {name: truth[name] for name in truth_columns(self.bandit)} | {"pulls": table["N"]}
 
-    def moment(self, row: int) -> StepRecord:
+    def record(self, row: int) -> StepRecord:
         if not 1 <= row < len(self.detailed):
-            raise ExperimentError(f"step: must be from 1 to {len(self.detailed) - 1:,}, not {row}")
+            raise ExperimentError(f"must be from 1 to {len(self.detailed) - 1:,}, not {row}", "step")
         step = int(self.detailed[row])
-        before, after = ({name: values[at] for name, values in self.tables.items()} for at in (row - 1, row))
-        facts = {name: values[row] for name, values in self.facts.items()}
         return StepRecord(
-            step, int(self.arms[step - 1]), self.names, float(self.rewards[step - 1]), before, after, facts
+            step,
+            int(self.arms[step - 1]),
+            self.bandit.arm_names,
+            float(self.rewards[step - 1]),
+            self.own_table(row - 1),
+            self.own_table(row),
+            {name: values[row] for name, values in self.workings.items()},
+            self.bandit.decimals,
         )
 
     def explain(self, row: int, *, regret: bool = True) -> str:
-        moment = self.moment(row)
-        pull = f"Pulled {moment.called}, got {show(moment.reward)}."
-        parts = [self.agent.reason(moment), pull, self.agent.update(moment)]
+        step = self.record(row)
+        pull = f"Pulled {step.called}, got {step.amount(step.reward)}."
+        parts = [self.agent.explain_choice(step), pull, self.agent.explain_update(step)]
         if regret:
-            gap = self.gaps[moment.step - 1]
-            parts.append(f"Regret +{show(gap)}." if gap else "No regret.")
+            gap = self.gaps[step.step - 1]
+            parts.append(f"Regret +{step.amount(gap)}." if gap else "No regret.")
         return " ".join(parts)
 
     @cached_property
     def explored(self) -> Bools:
         """For each row: whether the agent chose to explore, or else passed over its highest estimate."""
-        if "explored" in self.facts:
-            return np.asarray(self.facts["explored"], dtype=bool)
+        if "explored" in self.workings:
+            return np.asarray(self.workings["explored"], dtype=bool)
         estimates = self.tables[self.agent.shown[0]][:-1]
         pulled = estimates[np.arange(len(estimates)), self.arms[self.detailed[1:] - 1]]
         return np.concatenate([[False], (pulled < estimates.max(axis=1)) & (np.diff(self.detailed) == 1)])
@@ -108,55 +113,54 @@ def trace_bytes(steps: int, detailed: int, arms: int) -> int:
     return 36 * steps + 8 * detailed * (8 * arms + 6)
 
 
-def replay(
-    task: Task, detailed: Sequence[int], check_stop: CheckStop = never_stop
-) -> Iterator[tuple[int, list[Trace]]]:
+def replay(task: Task, detailed: Sequence[int]) -> Iterator[tuple[int, list[Trace]]]:
     """Yields the steps done and each agent's Trace so far. The task has one run."""
     check_memory(len(task.agents) * trace_bytes(task.steps, len(detailed), task.bandit.arm_count))
-    return simulate(task, partial(_Recorder, detailed=detailed), check_stop)
+    return simulate(task, partial(_Recorder, detailed=detailed))
 
 
 class _Recorder:
     """A Watcher. With one run, each column is one agent."""
 
-    def __init__(self, player: Player[Any], environment: Environment, detailed: Sequence[int]) -> None:
-        self._player, self._environment, self._detailed = player, environment, np.array(detailed, dtype=np.intp)
+    def __init__(self, stack: Stack, detailed: Sequence[int]) -> None:
+        self._agents, self._policy, self._bandit = stack.agents, stack.policy, stack.environment.bandit
+        self._detailed = np.array(detailed, dtype=np.intp)
         self.wanted = detailed if isinstance(detailed, range) else frozenset(detailed)
-        shape = (player.width, player.seat.steps)
+        shape = (len(stack.agents), stack.policy.T)
         self._arms, self._rewards, self._gaps = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape)
-        self._best_value = np.zeros(player.seat.steps)
-        self._means = np.zeros((len(detailed), player.arms))
+        self._best_value = np.zeros(stack.policy.T)
+        self._means = np.zeros((len(detailed), stack.policy.k))
         self._payout_places = np.zeros(self._means.shape, np.int32)
         self._tables: dict[str, Any] = {}
-        self._facts: dict[str, Any] = {}
+        self._workings: dict[str, Any] = {}
         self._row = self._done = 0
 
-    def look(self, t: int, i: int, truth: Truth) -> None:
-        self._keep(self._tables, self._player.table(t))
+    def look(self, t: int, truth: Truth) -> None:
+        self._keep(self._tables, self._policy.table(t))
         if t:
-            self._keep(self._facts, self._player.facts(i))
+            self._keep(self._workings, self._policy.workings())
         self._means[self._row], self._payout_places[self._row] = truth.means[:, 0], truth.payouts[:, 0]
         self._row += 1
 
     def _keep(self, store: dict[str, Any], values: dict[str, Any]) -> None:
         for name, value in values.items():
             if name not in store:
-                shape = (len(self._detailed), *np.shape(value)[:-1], self._player.width)
+                shape = (len(self._detailed), *np.shape(value)[:-1], len(self._agents))
                 store[name] = np.zeros(shape, np.result_type(value))
             store[name][self._row] = value
 
     def take(self, chunk: Chunk) -> None:
         self._done = chunk.steps[-1]
         span = slice(chunk.steps[0] - 1, self._done)
-        self._arms[:, span] = chunk.cells.T // self._player.width
+        self._arms[:, span] = chunk.cells.T // len(self._agents)
         self._rewards[:, span], self._gaps[:, span] = chunk.rewards.T, chunk.gaps.T
-        self._best_value[span] = self._environment.bandit.paid(best_means(chunk.truths)[:, 0])
+        self._best_value[span] = self._bandit.paid(best_means(chunk.truths)[:, 0])
 
     def results(self) -> list[Trace]:
         return [
             Trace(
                 agent,
-                self._environment.bandit,
+                self._bandit,
                 self._done,
                 self._arms[column],
                 self._rewards[column],
@@ -164,10 +168,9 @@ class _Recorder:
                 self._best_value,
                 self._detailed,
                 {name: values[..., column] for name, values in self._tables.items()},
-                {name: values[..., column] for name, values in self._facts.items()},
+                {name: values[..., column] for name, values in self._workings.items()},
                 self._means,
                 self._payout_places,
-                self._environment.payouts,
             )
-            for column, agent in enumerate(self._player.agents)
+            for column, agent in enumerate(self._agents)
         ]

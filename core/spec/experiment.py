@@ -4,34 +4,24 @@ from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
-from core.agents import AGENTS
-from core.agents.base import Agent, Sweep
+from core.agents.agent import Agent, Sweep
 from core.bandits.bandit import Bandit
 from core.errors import ExperimentError
 from core.spec.settings import (
     LARGEST,
-    MAX_AGENTS,
-    MAX_RUNS,
-    MAX_STEPS,
     STEP,
     ListOf,
     Number,
-    OneOf,
-    Refusal,
     Settings,
     Table,
     Text,
     fold_key,
 )
+from core.spec.setup import AGENT_LIST, RUNS, SEED, STEPS
 from core.spec.view import View
 
 FORMAT = 1
 
-RUNS = Number("Runs", "How many independent runs are averaged.", low=1, high=MAX_RUNS, whole=True)
-STEPS = Number("Steps", "How many pulls each run lasts.", low=1, high=MAX_STEPS, whole=True)
-SEED = Number("Seed", "The same seed gives the same numbers.", low=0, whole=True)
-AGENT = OneOf(kinds=AGENTS)
-_AGENT_LIST = ListOf(each=AGENT, least=0, most=MAX_AGENTS)
 _HIGHLIGHTS = ListOf(each=Text(), least=0, most=8)
 
 
@@ -51,7 +41,7 @@ class Stage(Settings):
     steps: Annotated[int | None, STEPS] = None
     seed: Annotated[int | None, SEED] = None
     bandit: Annotated[Bandit | None, Table(of=Bandit)] = None
-    agents: Annotated[tuple[Agent, ...] | None, _AGENT_LIST] = None
+    agents: Annotated[tuple[Agent, ...] | None, AGENT_LIST] = None
     study: Annotated[Study | None, Table(of=Study)] = None
     view: Annotated[View | None, Table(of=View)] = None
 
@@ -66,7 +56,7 @@ class Lesson(Settings):
     stages: Annotated[tuple[Stage, ...], ListOf(each=Table(of=Stage), least=0, most=50)] = ()
 
 
-_STAGED = ("runs", "steps", "seed", "bandit", "agents", "study", "view")
+STAGED = ("runs", "steps", "seed", "bandit", "agents", "study", "view")
 LESSON_TEXTS = ("question", "answer", "highlight")
 
 
@@ -78,7 +68,7 @@ class Experiment(Settings):
     steps: Annotated[int, STEPS] = 1000
     seed: Annotated[int, SEED] = 0
     bandit: Annotated[Bandit, Table(of=Bandit)] = Bandit()
-    agents: Annotated[tuple[Agent, ...], _AGENT_LIST] = ()
+    agents: Annotated[tuple[Agent, ...], AGENT_LIST] = ()
     study: Annotated[Study, Table(of=Study)] = Study()
     view: Annotated[View, Table(of=View)] = View()
     lesson: Annotated[Lesson, Table(of=Lesson)] = Lesson()
@@ -90,13 +80,19 @@ class Experiment(Settings):
         keys = value if isinstance(value, dict) else {}
         version = next((keys[key] for key in keys if fold_key(str(key)) == "format"), None)
         if isinstance(version, int | float) and FORMAT + 1 <= version <= LARGEST:
-            raise Refusal(f"{version} is newer than this BanditGUI reads (format {FORMAT}); please upgrade", "format")
+            raise ExperimentError(
+                f"{version} is newer than this BanditGUI reads (format {FORMAT}); please upgrade", "format"
+            )
         return value
 
     @property
     def shown_run(self) -> int:
         """The run, from 1, that views of a single run show."""
         return min(self.view.run, self.runs)
+
+    @property
+    def has_sweep(self) -> bool:
+        return bool(self.study.sweep or any(agent.sweep for agent in self.agents))
 
     def at_stage(self, index: int) -> Self:
         """The experiment as a stage of its lesson has it."""
@@ -105,19 +101,9 @@ class Experiment(Settings):
         try:
             stage = self.lesson.stages[index]
         except IndexError:
-            raise ExperimentError(f"stage: must be from 0 to {len(self.lesson.stages) - 1}, not {index}") from None
+            raise ExperimentError(f"must be from 0 to {len(self.lesson.stages) - 1}, not {index}", "stage") from None
         lesson = self.lesson.model_copy(update=stage.given(LESSON_TEXTS))
-        return self.model_copy(update=stage.given(_STAGED) | {"lesson": lesson})
-
-    def changed_in_stage(self, index: int, **changes: Any) -> Self:
-        """Edit what a stage shows. A change goes to the stage if it gives that key, and else to the whole."""
-        lesson = changes.pop("lesson", self.lesson)
-        stages = list(lesson.stages)
-        own = stages[index].given(_STAGED + LESSON_TEXTS) if stages else {}
-        if staged := {key: changes.pop(key) for key in own if key in changes}:
-            stages[index] = stages[index].changed(**staged)
-        texts = {key: changes.pop(key) for key in LESSON_TEXTS if key in changes}
-        return self.changed(lesson=lesson.changed(stages=stages, **texts), **changes)
+        return self.model_copy(update=stage.given(STAGED) | {"lesson": lesson})
 
     def as_data(self) -> dict[str, Any]:
         data = super().as_data()

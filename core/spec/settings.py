@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
 from pydantic_core import CoreSchema, core_schema
 
 from core.errors import ExperimentError
+from core.spec.address import Address
+from core.stopping import check_stop
 from core.text import printable, suggest
 
 LARGEST = 1e12
@@ -18,14 +20,6 @@ MAX_STEPS = 1_000_000
 MAX_AGENTS = 64
 # TOML gives a key to the heading above it, which surprises those who add one of these at the end of a file.
 _TOP_KEYS = ("format", "title", "notes", "runs", "steps", "seed")
-
-
-class Refusal(ValueError):
-    """Raised while checking. `path` leads from the value being checked to the key at fault."""
-
-    def __init__(self, reason: str, *path: str | int) -> None:
-        super().__init__(reason)
-        self.path = path
 
 
 class MaybeThousands(float):
@@ -81,7 +75,7 @@ class Number(Setting):
 
     def check(self, value: Any) -> float:
         if self.whole and isinstance(value, MaybeThousands):
-            raise Refusal(f"{value:.3f} could mean {value:.0f} or {value:.0f}000; write one of those")
+            raise ExperimentError(f"{value:.3f} could mean {value:.0f} or {value:.0f}000; write one of those")
         if (
             isinstance(value, int | float)
             and not isinstance(value, bool)
@@ -90,7 +84,7 @@ class Number(Setting):
             and (not self.whole or value == int(value))
         ):
             return int(value) if self.whole else float(value)
-        raise Refusal(f"must be {self.allowed()}, not {_quote(value)}")
+        raise ExperimentError(f"must be {self.allowed()}, not {_quote(value)}")
 
     def allowed(self) -> str:
         low, high = (f"{end:,.0f}" if 1 <= abs(end) < 1e9 else f"{end:g}" for end in (self.low, self.high))
@@ -109,7 +103,7 @@ STEP = Number(low=1, high=MAX_STEPS, whole=True)
 class Switch(Setting):
     def check(self, value: Any) -> bool:
         if not isinstance(value, bool):
-            raise Refusal(f"must be true or false, not {_quote(value)}")
+            raise ExperimentError(f"must be true or false, not {_quote(value)}")
         return value
 
 
@@ -117,7 +111,7 @@ class Switch(Setting):
 class Text(Setting):
     def check(self, value: Any) -> str:
         if not isinstance(value, str):
-            raise Refusal(f"must be text in quotes, not {_quote(value)}")
+            raise ExperimentError(f"must be text in quotes, not {_quote(value)}")
         return value
 
 
@@ -127,9 +121,9 @@ class Choice(Setting):
 
     def check(self, value: Any) -> str:
         if not isinstance(value, str):
-            raise Refusal(f"must be one of {', '.join(self.options)}, not {_quote(value)}")
+            raise ExperimentError(f"must be one of {', '.join(self.options)}, not {_quote(value)}")
         if _fold(value) not in self.options:
-            raise Refusal(f"{_quote(value)} is not known; {suggest(_fold(value[:40]), self.options)}")
+            raise ExperimentError(f"{_quote(value)} is not known; {suggest(_fold(value[:40]), self.options)}")
         return _fold(value)
 
 
@@ -144,18 +138,19 @@ class ListOf(Setting):
     def check(self, value: Any) -> tuple[Any, ...]:
         least, most = (len(self.each),) * 2 if isinstance(self.each, tuple) else (self.least, self.most)
         if isinstance(value, Mapping) and isinstance(self.each, Table | OneOf):
-            raise Refusal("must be a list of tables; give each a heading in double brackets, like [[agents]]")
+            raise ExperimentError("must be a list of tables; give each a heading in double brackets, like [[agents]]")
         if not isinstance(value, list | tuple) or not least <= len(value) <= most:
             length = f"{most}" if least == most else f"{least} to {most:,}" if least else f"at most {most:,}"
-            raise Refusal(f"must be a list of {length} items, not {_quote(value)}")
+            raise ExperimentError(f"must be a list of {length} items, not {_quote(value)}")
         checks = self.each if isinstance(self.each, tuple) else (self.each,) * len(value)
         checked = []
         for place, (check, item) in enumerate(zip(checks, value, strict=True)):
+            if place % 64 == 0:
+                check_stop()
             try:
                 checked.append(check.check(_from_numpy(item)))
-            except (Refusal, ValidationError) as fault:
-                reason, path = _locate(fault)
-                raise Refusal(reason, place, *path) from None
+            except ExperimentError as fault:
+                raise fault.inside(place) from None
         return tuple(checked)
 
 
@@ -164,7 +159,7 @@ class Table(Setting):
     of: type["Settings"]
 
     def check(self, value: Any) -> "Settings":
-        return self.of.model_validate(value)
+        return value if isinstance(value, self.of) else self.of.from_data(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,15 +174,15 @@ class OneOf(Setting):
             return value
         if not isinstance(value, Mapping):
             example = f'{{ {self.tag} = "{next(iter(self.kinds))}" }}'
-            raise Refusal(f"must be a table such as {example}, not {_quote(value)}")
+            raise ExperimentError(f"must be a table such as {example}, not {_quote(value)}")
         keys = _fold_keys(value)
         if self.tag not in keys:
-            raise Refusal(f"is missing; allowed: {', '.join(self.kinds)}", self.tag)
+            raise ExperimentError(f"is missing; allowed: {', '.join(self.kinds)}", self.tag)
         try:
             kind = Choice(options=dict.fromkeys(self.kinds, "")).check(keys.pop(self.tag))
-        except Refusal as refusal:
-            raise Refusal(str(refusal), self.tag) from None
-        return self.kinds[kind].model_validate(keys)
+        except ExperimentError as fault:
+            raise fault.inside(self.tag) from None
+        return self.kinds[kind].from_data(keys)
 
 
 def fold_key(key: str) -> str:
@@ -199,19 +194,9 @@ def _fold_keys(table: Mapping[Any, Any]) -> dict[str, Any]:
     for key, value in table.items():
         name = fold_key(str(key))
         if name in folded:
-            raise Refusal("is given twice", name)
+            raise ExperimentError("is given twice", name)
         folded[name] = value
     return folded
-
-
-def _locate(fault: Refusal | ValidationError) -> tuple[str, tuple[str | int, ...]]:
-    if isinstance(fault, Refusal):
-        return str(fault), fault.path
-    first = fault.errors(include_input=False)[0]
-    cause = first.get("ctx", {}).get("error")
-    if isinstance(cause, Refusal):
-        return str(cause), (*first["loc"], *cause.path)
-    return "is missing" if first["type"] == "missing" else first["msg"], first["loc"]
 
 
 class Settings(BaseModel):
@@ -223,23 +208,29 @@ class Settings(BaseModel):
     @classmethod
     def _known_keys_only(cls, value: Any) -> Any:
         if not isinstance(value, Mapping):
-            raise Refusal(f"must be a table, not {_quote(value)}")
+            raise ExperimentError(f"must be a table, not {_quote(value)}")
         keys = _fold_keys(value)
         for key in keys:
             if key not in cls.model_fields:
                 known = [name for name, info in cls.model_fields.items() if not info.exclude]
                 hint = "it belongs at the top, above every [heading]" if key in _TOP_KEYS else suggest(key[:40], known)
-                raise Refusal(f"unknown key; {hint}", printable(key[:40]))
+                raise ExperimentError(f"unknown key; {hint}", printable(key[:40]))
         return keys
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         try:
             return cls.model_validate(data)
-        except ValidationError as fault:
-            reason, path = _locate(fault)
-            key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
-            raise ExperimentError(f"{key.lstrip('.')}: {reason}" if key else reason) from None
+        except ValidationError as faults:
+            first = faults.errors(include_input=False)[0]
+        cause = first.get("ctx", {}).get("error")
+        if not isinstance(cause, ExperimentError):
+            cause = ExperimentError("is missing" if first["type"] == "missing" else first["msg"])
+        raise cause.inside(*first["loc"])
+
+    def declared(self) -> dict[str, Any]:
+        """Each setting's value, by its key."""
+        return {key: getattr(self, key) for key in type(self).model_fields}
 
     def form(self) -> Iterator[tuple[str, Setting]]:
         """The settings that have a row in a form."""
@@ -247,40 +238,43 @@ class Settings(BaseModel):
             yield from ((key, mark) for mark in info.metadata if isinstance(mark, Setting) and mark.label)
 
     def changed(self, **changes: Any) -> Self:
-        return self.from_data(self.__dict__ | changes)
+        return self.from_data(self.declared() | changes)
 
-    def value_at(self, path: str) -> Any:
-        """The setting at a dotted path such as "decay.tau"."""
-        key, _, rest = path.partition(".")
-        value = getattr(self, key)
+    def value_at(self, where: str | Address) -> Any:
+        address = Address.of(where)
+        value, rest = getattr(self, str(address.head)), address.rest
+        while rest and isinstance(rest.head, int):
+            value, rest = value[rest.head], rest.rest
         return value.value_at(rest) if rest else value
 
-    def changed_at(self, path: str, value: Any) -> Self:
+    def changed_at(self, where: str | Address, value: Any) -> Self:
         """With a new value at a dotted path, in which lists count from 1: "agents.2.epsilon"."""
-        key, _, rest = path.partition(".")
+        address = Address.of(where)
+        key, rest = str(address.head), address.rest
         if not rest:
             return self.changed(**{key: value})
-        inner = self.__dict__.get(key)
-        if isinstance(inner, Settings):
-            return self.changed(**{key: inner.changed_at(rest, value)})
-        number, _, rest = rest.partition(".")
+        inner, place = self.declared().get(key), rest.head
         entries = list(inner) if isinstance(inner, tuple) else []
-        place = int(number) - 1 if number.isdecimal() else -1
-        if not (rest and 0 <= place < len(entries) and isinstance(entries[place], Settings)):
-            raise ExperimentError(f"{path}: leads to no setting here; give the whole of {key} to changed()")
-        entries[place] = entries[place].changed_at(rest, value)
+        if isinstance(inner, Settings):
+            return self.changed(**{key: _changed_inside(inner, rest, value, key)})
+        if not (isinstance(place, int) and 0 <= place < len(entries) and isinstance(entries[place], Settings)):
+            raise ExperimentError(f"leads to no setting here; give the whole of {key} to changed()", address.dotted)
+        if not rest.rest:
+            raise ExperimentError("leads to no setting here; name one of its keys", address.dotted)
+        entries[place] = _changed_inside(entries[place], rest.rest, value, key, place)
         return self.changed(**{key: entries})
 
-    def numbers(self) -> dict[str, Number]:
-        """Every number in its form, by dotted path: what a study can sweep or a lesson highlight."""
-        found: dict[str, Number] = {}
-        for key, mark in self.form():
-            value = self.value_at(key)
-            if isinstance(mark, Number):
-                found[key] = mark
-            elif isinstance(value, Kind):
-                found |= {f"{key}.{path}": inner for path, inner in value.numbers().items()}
-        return found
+    def numbers(self) -> dict[Address, Number]:
+        """Every number in its form: what a study can sweep or a lesson highlight."""
+        return {address: setting for address, setting in self.form_fields() if isinstance(setting, Number)}
+
+    def form_fields(self) -> Iterator[tuple[Address, Setting]]:
+        """The rows of its form, with those of a chosen kind (of decay, say) under that choice."""
+        for key, setting in self.form():
+            address = Address.of(key)
+            yield address, setting
+            if isinstance(value := self.value_at(address), Kind):
+                yield from ((address / inner, each) for inner, each in value.form_fields())
 
     def as_data(self) -> dict[str, Any]:
         """What a file holds: plain values, with the defaults left out."""
@@ -303,19 +297,30 @@ class Kind(Settings):
         return {self.tag: self.kind} | super().as_data()
 
 
+def _changed_inside(inner: Settings, address: Address, value: Any, *way_in: str | int) -> Settings:
+    try:
+        return inner.changed_at(address, value)
+    except ExperimentError as fault:
+        raise fault.inside(*way_in) from None
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Settings):
         return value.as_data()
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        check_stop()
+        return [item if type(item) is float and not item.is_integer() else _plain(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def catalogue(*kinds: type[Kind]) -> dict[str, type[Kind]]:
+K = TypeVar("K", bound=Kind)
+
+
+def catalogue(*kinds: type[K]) -> dict[str, type[K]]:
     return {kind.kind: kind for kind in kinds}
 
 
 def require_rising(steps: list[int], *path: str) -> None:
     for place in range(1, len(steps)):
         if steps[place] <= steps[place - 1]:
-            raise Refusal(f"steps must rise, but {steps[place]} follows {steps[place - 1]}", *path, place)
+            raise ExperimentError(f"steps must rise, but {steps[place]} follows {steps[place - 1]}", *path, place)

@@ -1,85 +1,108 @@
-"""First guesses at what a study should vary, and ranges of values."""
+"""What a study can vary, and the bandit and agent that each of its points stands for."""
 
-from collections.abc import Callable
-from typing import Any
-
-import numpy as np
-
-from core.agents.base import Agent
-from core.bandits.bandit import Bandit
+from core.agents.agent import Agent, Sweep
+from core.agents.labels import labels
+from core.bandits.arms import Arm
+from core.bandits.bandit import ARM_COUNT, Bandit
+from core.bandits.drifts import Redraw, Schedule
 from core.errors import ExperimentError
-from core.results.study import bandit_sweeps, swept_bandit
+from core.spec.address import Address
 from core.spec.experiment import Experiment
-from core.spec.settings import Number, Refusal
+from core.spec.settings import Number, fold_key
+from core.stopping import check_stop
+from core.text import show, suggest
 
-_MOST_POINTS = 200
-_SECONDARY = ("initial", "step_size", "discount")
-
-
-def spaced(first: float, last: float, count: float, *, log: bool, whole: bool) -> list[float]:
-    if not 1 <= count <= _MOST_POINTS:
-        raise ExperimentError(f"a range has 1 to {_MOST_POINTS} points, not {count:g}")
-    if log and min(first, last) <= 0:
-        raise ExperimentError("a log range must stay above 0")
-    values = (np.geomspace if log else np.linspace)(first, last, int(count))
-    digits = 4 if log else 8
-    return list(dict.fromkeys(round(value) if whole else float(f"{value:.{digits}g}") for value in values))
+GAP = Number("Gap", "How far the best arm is above the next best.", low=0, slider=(0.01, 2), log=True)
 
 
-def _usual_values(setting: Number) -> list[float]:
-    low, high = setting.slider or (0.0, 1.0)
-    if low > high / 2:  # such as a discount
-        return spaced(low, high, 6, log=False, whole=setting.whole)
-    low = low if low > 0 else max(high / 100, setting.whole)
-    for sizes in (1, 2, 5), (1, 3), (1,):
-        ladder = [float(f"{size}e{power}") for power in range(-7, 13) for size in sizes]
-        if len(values := [value for value in ladder if low <= value <= high]) <= 8:
-            break
-    return values
-
-
-def _usual_sweep(key: str, setting: Number, apply: Callable[[float], object]) -> dict[str, Any]:
-    """Without the values that `apply` refuses, such as a gap too wide for coins."""
-
-    def allowed(value: float) -> bool:
-        try:
-            apply(value)
-        except (ExperimentError, Refusal):
-            return False
-        return True
-
-    values = _usual_values(setting)
-    return {"key": key, "values": list(filter(allowed, values)) or values}
-
-
-def agent_settings(agent: Agent) -> dict[str, Number]:
-    """What it can sweep, with the setting that sets it apart first."""
-    return dict(sorted(agent.numbers().items(), key=lambda item: item[0] in _SECONDARY))
-
-
-def agent_sweep(agent: Agent, key: str) -> dict[str, Any]:
-    return _usual_sweep(key, agent.numbers()[key], lambda value: agent.changed_at(key, value))
-
-
-def bandit_sweep(bandit: Bandit, key: str) -> dict[str, Any]:
-    return _usual_sweep(key, bandit_sweeps(bandit)[key], lambda value: swept_bandit(bandit, key, value))
-
-
-def sweeping_agents(experiment: Experiment) -> dict[str, Any]:
-    """The first agent of each kind sweeps its main setting. A discount shares no axis well with the others."""
-    agents, kinds = [], set()
-    for agent in experiment.agents:
-        key = next(iter(agent_settings(agent)), "discount")
-        if key != "discount" and agent.kind not in kinds and not agent.hidden:
-            kinds.add(agent.kind)
-            agent = agent.changed(sweep=agent_sweep(agent, key))
-        agents.append(agent)
-    return {"agents": agents, "study": experiment.study.changed(sweep=None)}
-
-
-def sweeping_bandit(experiment: Experiment) -> dict[str, Any]:
-    sweep = bandit_sweep(experiment.bandit, next(iter(bandit_sweeps(experiment.bandit))))
-    return {
-        "agents": [agent.changed(sweep=None) for agent in experiment.agents],
-        "study": experiment.study.changed(sweep=sweep),
+def bandit_sweeps(bandit: Bandit) -> dict[Address, Number]:
+    payouts = set(bandit.phases[0].payouts)
+    found = {"gap": GAP} if len(bandit.listed) > 1 and not any(payout.values for payout in payouts) else {}
+    if not bandit.listed:
+        found["arms"] = ARM_COUNT
+    unused = {
+        "sd": not any(payout.law.takes_sd for payout in payouts),
+        "df": not any(payout.df for payout in payouts),
+        "means": bool(bandit.listed) and not isinstance(bandit.drift, Redraw),
     }
+    numbers = {address: number for address, number in bandit.numbers().items() if not unused.get(str(address.head))}
+    return {Address.of(key): number for key, number in found.items()} | numbers
+
+
+def swept_bandit(bandit: Bandit, address: Address, value: float) -> Bandit:
+    key = address.dotted
+    if key == "gap":
+        GAP.check(value)
+        *_, second, best = sorted(range(bandit.arm_count), key=lambda arm: bandit.listed[arm].mean or 0)
+        arms = list(bandit.listed)
+        arms[best] = arms[best].changed(mean=(arms[second].mean or 0) + value)
+        return bandit.changed(arms=arms)
+    if key not in ("sd", "df"):
+        return bandit.changed_at(address, value)
+    cleared = dict.fromkeys(("sd", "variance") if key == "sd" else ("df",))
+
+    def without_its_own(arm: Arm) -> Arm:
+        check_stop()
+        return arm if all(getattr(arm, name) is None for name in cleared) else arm.model_copy(update=cleared)
+
+    def without_their_own(arms: tuple[Arm, ...]) -> list[Arm]:
+        return list(map(without_its_own, arms))
+
+    drift = bandit.drift
+    if isinstance(drift, Schedule):
+        changes = [each.changed(arms=without_their_own(each.arms)) if each.arms else each for each in drift.changes]
+        drift = drift.changed(changes=changes)
+    return bandit.changed(arms=without_their_own(bandit.listed) or bandit.arms, drift=drift, **cleared | {key: value})
+
+
+def _where(experiment: Experiment, place: int) -> tuple[str | int, ...]:
+    return ("study", "sweep") if experiment.study.sweep else ("agents", place, "sweep")
+
+
+def sweep_of(experiment: Experiment, place: int) -> Sweep | None:
+    return experiment.study.sweep or experiment.agents[place].sweep
+
+
+def swept_setting(experiment: Experiment, place: int) -> tuple[Address, Number]:
+    """What varies along an agent's curve."""
+    sweep = sweep_of(experiment, place)
+    assert sweep is not None
+    known = bandit_sweeps(experiment.bandit) if experiment.study.sweep else experiment.agents[place].numbers()
+    for address in Address.of(sweep.key), Address.of(fold_key(sweep.key)):
+        if address in known:
+            return address, known[address]
+    hint = (
+        suggest(fold_key(sweep.key), [each.dotted for each in known]) if known else "this agent has no setting to sweep"
+    )
+    raise ExperimentError(f'"{sweep.key[:40]}" cannot be swept; {hint}', *_where(experiment, place), "key")
+
+
+def study_point(experiment: Experiment, place: int, point: int) -> tuple[Bandit, Agent]:
+    """The bandit and the agent that one point of one curve stands for."""
+    bandit, agent, sweep = experiment.bandit, experiment.agents[place], sweep_of(experiment, place)
+    if sweep is None:
+        return bandit, agent
+    address, _ = swept_setting(experiment, place)
+    try:
+        if experiment.study.sweep:
+            return swept_bandit(bandit, address, sweep.values[point]), agent
+        return bandit, agent.changed_at(address, sweep.values[point])
+    except ExperimentError as fault:
+        raise ExperimentError(str(fault), *_where(experiment, place), "values", point) from None
+
+
+def ends_of(sweep: Sweep) -> list[int]:
+    """The points with its least and its greatest value."""
+    return sorted({sweep.values.index(end(sweep.values)) for end in (min, max)})
+
+
+def curve_names(experiment: Experiment) -> list[str]:
+    # A label such as "ε-greedy (ε = 0.1)" would be wrong for a curve over ε.
+    def renamed(place: int, agent: Agent) -> Agent:
+        if agent.name or not agent.sweep:
+            return agent
+        ends = [study_point(experiment, place, point)[1].details(show) for point in ends_of(agent.sweep)]
+        others = ", ".join(detail for detail in agent.details(show) if all(detail in details for details in ends))
+        return agent.changed(name=f"{agent.family()} ({others})" if others else agent.family())
+
+    return labels([renamed(place, agent) for place, agent in enumerate(experiment.agents)])

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import banditgui
-from core.agents import AGENTS
+from core.agents.catalogue import AGENTS
 from core.agents.decay import DECAYS
 from core.bandits.arms import MEANS, Arm
 from core.bandits.bandit import Bandit

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from core.agents import AGENTS, labels, short_labels
+from core.agents.catalogue import AGENTS
+from core.agents.labels import labels, short_labels
 from tests.helpers import KINDS, agent, build, coins, constant, outcome, trace
 
 ARMS, STEPS = 4, 120

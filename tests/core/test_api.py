@@ -39,7 +39,7 @@ def test_only_steps_that_happened_are_explained(step):
 def test_the_range_of_a_smooth_schedule_covers_the_glide():
     drift = {"kind": "schedule", "smooth": True, "changes": [{"after": 9, "arms": [{"mean": 5, "sd": 0}]}]}
     bandit = banditgui.build(bandit={"law": "uniform", "arms": [0], "drift": drift}).bandit
-    assert bandit.pay_range() == pytest.approx((-(3**0.5), 5 + 3**0.5))
+    assert bandit.pay_range == pytest.approx((-(3**0.5), 5 + 3**0.5))
 
 
 def test_a_notebook_can_complete_and_fetch_every_name():

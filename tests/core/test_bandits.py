@@ -169,7 +169,7 @@ def test_a_schedule(smooth, path):
     ],
 )
 def test_the_range_that_a_bandit_can_pay(bandit, expected):
-    assert build(bandit).bandit.pay_range() == pytest.approx(expected)
+    assert build(bandit).bandit.pay_range == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import banditgui
-from core.agents import AGENTS
-from core.agents.base import Seat
+from core.agents.agent import Seat
+from core.agents.catalogue import AGENTS
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
 from core.errors import ExperimentError
@@ -37,7 +37,7 @@ def hold_the_contract(bandit, agents, runs=5, steps=30):
         assert not any(np.isnan(sums).any() for sums in result.tables.sums.values()), name
         assert name != "oracle" or (result.regret[-1] == 0 and result.optimal.min() == 1)
     steps = min(steps, 30)
-    low, high = experiment.bandit.pay_range()
+    low, high = experiment.bandit.pay_range
     for name, played in banditgui.trace(experiment.changed(steps=steps)).items():
         assert played.tables["N"].sum(axis=1).tolist() == list(range(steps + 1)), name
         assert np.isfinite(played.tables[played.agent.shown[0]]).all(), name

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.agents import AGENTS
+from core.agents.catalogue import AGENTS
 from core.engine.jobs import Job, run_jobs
 from core.errors import ExperimentError
 from tests.helpers import agent, build, coins, constant, every_agent, outcome, outcomes, trace

@@ -8,15 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import banditgui
-from core.agents import AGENTS
+from core.agents.catalogue import AGENTS
 from core.agents.decay import DECAYS
 from core.bandits.arms import MEANS
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
 from core.errors import ExperimentError
 from core.io import toml_text
-from core.io.loading import parse, write_safely
+from core.io.loading import parse
 from core.io.saving import as_toml
+from core.io.writing import write_safely
 from core.spec.experiment import Experiment
 from core.spec.settings import Choice, ListOf, Number, OneOf, Setting, Switch, Table, Text
 from tests.helpers import FORMAT_1, QUICK

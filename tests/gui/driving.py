@@ -3,7 +3,6 @@
 import time
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
@@ -13,6 +12,7 @@ from banditgui import launch
 from banditgui.figures.figure import Curve
 from banditgui.widgets.arm_table import ArmTable
 from banditgui.window import MainWindow
+from banditgui.worker import Worker
 
 OFFSCREEN = ["banditgui", "-platform", f"offscreen:configfile={Path(__file__).with_name('screen.json')}"]
 LEFT = Qt.MouseButton.LeftButton
@@ -147,22 +147,22 @@ def cells(table):
 
 
 def rows_of(table):
-    """A table of scores as it reads, or a table of arms with its header first."""
+    """A table of scores as it reads, or a table of arms by the headings of its rows."""
     if not isinstance(table, ArmTable):
         return [
             [table.item(row, at).text().strip() for at in range(table.columnCount())] for row in range(table.rowCount())
         ]
-    rows = table.rows
-    body = [
-        [table.marks(arm) + name, *(each.cell(arm) for each in rows.columns)] for arm, name in enumerate(rows.names)
-    ]
-    return [[rows.heading, *(each.title for each in rows.columns)], *body]
+    model, across, down = table.model(), Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+    arms = range(model.columnCount())
+    body = {
+        model.headerData(row, down): [model.index(row, arm).data() for arm in arms] for row in range(model.rowCount())
+    }
+    return {table.rows.corner: [model.headerData(arm, across) for arm in arms]} | body
 
 
 def curves(card):
     """The labelled curves of a plot, at every step."""
-    marks = card.chart.figure.marks
-    return {mark.label: mark.values(np.arange(mark.count)) for mark in marks if isinstance(mark, Curve) and mark.label}
+    return {mark.label: mark.values() for mark in card.chart.figure.marks if isinstance(mark, Curve) and mark.label}
 
 
 class Teacher:
@@ -192,7 +192,7 @@ class Teacher:
         return self.window.notice.message.text() if self.window.notice.isVisible() else ""
 
     def busy(self):
-        return any(source.worker.busy for source in self.session.sources)
+        return any(worker.busy for worker in self.window.findChildren(Worker))
 
     def settle(self):
         for _ in range(2):  # a redraw may ask for more

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QSlide
 
 import banditgui
 from banditgui.state.presets import PRESETS
-from core.agents import AGENTS
+from core.agents.catalogue import AGENTS
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
 from tests.gui.driving import LEFT, TESTBED, along, cells, click, curves, drag, edit_cell, pick, pump, type_into

@@ -1,15 +1,16 @@
 """The settings and the update that action-value agents share (Sutton & Barto, sections 2.4 to 2.6)."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
-from core.agents.base import Agent, Player, Seat
-from core.arrays import ONE, Floats, Ints
+from core.agents.agent import Agent
+from core.agents.policy import Policy
+from core.arrays import Floats
+from core.engine.per_arm import Pulled
 from core.spec.settings import SMALLEST, Number, Switch
-from core.text import show
+from core.text import Show
 
 
-class Estimator(Agent):
+class ActionValues(Agent):
     initial: Annotated[
         float, Number("Start Q₀", "Every estimate begins here. A high start is optimism.", slider=(-5, 10))
     ] = 0.0
@@ -34,7 +35,7 @@ class Estimator(Agent):
     def averages_rewards(self) -> bool:
         return self.step_size is None
 
-    def details(self) -> list[str]:
+    def details(self, show: Show) -> list[str]:
         return [
             *([f"Q₀ = {show(self.initial)}"] if self.initial else []),
             *([f"α = {show(self.step_size)}"] if self.step_size else []),
@@ -43,24 +44,21 @@ class Estimator(Agent):
         ]
 
 
-E = TypeVar("E", bound=Estimator)
+V = TypeVar("V", bound=ActionValues)
 
 
-class EstimatingPlayer(Player[E]):
-    def __init__(self, agents: Sequence[E], seat: Seat) -> None:
-        super().__init__(agents, seat)
-        self.estimates += self.setting("initial")
-        self._constant_step: Any = self.setting("step_size")
-        self._traces = self.zeros().ravel() if self.agent.unbiased else None
+class ActionValuePolicy(Policy[V]):
+    def start(self) -> None:
+        super().start()
+        self.Q = self.estimates(self.settings.initial)
+        self.trace = self.per_arm()
 
-    def learn(self, t: int, i: int, cells: Ints, rewards: Floats) -> None:
-        self.shares = ONE / self.count(cells)  # 1/N of each pulled arm
-        step_size = self._constant_step
-        if step_size is None:
-            step_size = self.shares
-        elif self._traces is not None:
-            traces = self._traces[cells]
-            traces += step_size * (1 - traces)
-            self._traces[cells] = traces
-            step_size = step_size / traces
-        self.move_estimates(cells, rewards, step_size)
+    def learn(self, arm: Pulled, reward: Floats) -> None:
+        n, alpha = self.count(arm), self.settings.step_size
+        if alpha is None:
+            self.Q.average_in(arm, reward, n)
+        elif self.settings.unbiased:
+            self.trace[arm] = trace = self.trace[arm] + alpha * (1 - self.trace[arm])
+            self.Q.move_toward(arm, reward, alpha / trace)
+        else:
+            self.Q.move_toward(arm, reward, alpha)

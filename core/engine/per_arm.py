@@ -1,0 +1,93 @@
+"""What lets a rule written for one run play thousands at once. With picking.py, it holds the agents' tuning.
+
+Where a textbook has a number, a policy has an array with an entry for each run. Where it has a table Q(a), a policy
+has a PerArm. Several agents of one kind may be stacked side by side, as if they were more runs.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.spec.settings import Settings
+from core.stopping import check_stop
+
+Pulled = Ints  # the arm that each run pulled, as its cell in any PerArm
+
+_PIECE_CELLS = 24_000
+_STEPS_AHEAD = 128
+
+S = TypeVar("S", bound=Settings)
+
+
+class PerArm:
+    """A number for each arm in each run. `Q[arm]` is that of the arm just pulled; `Q + bonus` takes every arm."""
+
+    def __init__(self, arms: int, runs: int, start: Any = 0.0) -> None:
+        self.all: Floats = np.zeros((arms, runs))
+        self.all += start
+        self._cells = self.all.ravel()
+
+    def __getitem__(self, arm: Pulled) -> Floats:
+        return self._cells[arm]
+
+    def __setitem__(self, arm: Pulled, values: Any) -> None:
+        self._cells[arm] = values
+
+    def add(self, arm: Pulled, amounts: Any) -> None:
+        """`table[arm] += amounts`, in one pass."""
+        np.add.at(self._cells, arm, amounts)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return self.all
+
+    def __add__(self, other: Any) -> Any:
+        return self.all + other
+
+    def __sub__(self, other: Any) -> Any:
+        return self.all - other
+
+    def __mul__(self, other: Any) -> Any:
+        return self.all * other
+
+    def __truediv__(self, other: Any) -> Any:
+        return self.all / other
+
+    def __rsub__(self, other: Any) -> Any:
+        return other - self.all
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return other / self.all
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def stacked(agents: Sequence[S], runs: int) -> S:
+    """One set of settings for them all. A number on which they differ becomes an array, with an entry for each run."""
+    columns = {key: [getattr(agent, key) for agent in agents] for key in agents[0].declared()}
+    differing = {key: np.repeat(values, runs) for key, values in columns.items() if len(set(values)) > 1}
+    assert all(values.dtype == float for values in differing.values())
+    return agents[0].model_copy(update=differing)
+
+
+class Timetable:
+    """A function of the step, worked out for many steps in one call. It is given a column of steps."""
+
+    def __init__(self, function: Callable[[Floats], Floats]) -> None:
+        self._function, self._first = function, -_STEPS_AHEAD
+
+    def __call__(self, t: int) -> Floats:
+        if not 0 <= t - self._first < _STEPS_AHEAD:
+            self._first = t
+            self._values = self._function(np.arange(t, t + _STEPS_AHEAD, dtype=float)[:, None])
+        values: Floats = self._values[t - self._first]
+        return values
+
+
+def pieces(length: int, cells_each: int = 1) -> Iterator[slice]:
+    """Cuts dear work into pieces that fit the cache, with a chance to stop before each."""
+    size = max(1, _PIECE_CELLS // cells_each)
+    for first in range(0, length, size):
+        check_stop()
+        yield slice(first, first + size)
