@@ -49,10 +49,10 @@ def show_fixed(value: float, decimals: int) -> str:
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if abs(value) >= 10**_FLOAT_DIGITS:
-        return _with_exponent(value, 4)
+        return _with_exponent(value, _FLOAT_DIGITS)
     if decimals > _MOST_FIXED_DECIMALS and abs(value) < 1e-4:
-        digits = decimals + _magnitude(value) + 1 if value else 0
-        return _with_exponent(value, digits) if digits > 0 else "0"
+        rounded = round(value, decimals)
+        return _with_exponent(rounded, decimals + _magnitude(rounded) + 1) if rounded else "0"
     decimals = min(decimals, _FLOAT_DIGITS - 1 - _magnitude(value or 1))
     return f"{value:z,.{decimals}f}".replace("-", "−")
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 import banditgui
@@ -13,6 +14,8 @@ TEMPLATE = ROOT / "assets" / "agent_template.py"
 
 # Seeded, and with no limits on time, which a busy machine would miss.
 QUICK = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+
+RARE = 1e-4  # the p-value under which a test of a distribution fails
 
 KINDS = [kind for kind in AGENTS if kind != "python"]
 CURVES = ("reward", "reward_se", "optimal", "optimal_se", "regret", "regret_se", "pulls", "best_value")
@@ -52,3 +55,25 @@ def constant(*means, **keys):
 
 def coins(*means, **keys):
     return {"arms": list(means), "law": "bernoulli", **keys}
+
+
+def sweep(key, *values):
+    return {"key": key, "values": values}
+
+
+MIXED = {
+    "arms": [
+        0.4,
+        {"law": "gamma", "mean": 0.5, "sd": 1},
+        {"law": "poisson", "mean": 1},
+        {"law": "bernoulli", "mean": 1},
+    ],
+    "drift": {"kind": "shuffle", "every": 17},
+}
+BANDITS = {
+    "testbed": {"scale": 2, "shift": 1},
+    "coins": coins(0.3, 0.5, 0.5),
+    "walk": {"arms": 4, "drift": {"kind": "walk", "sd": 0.2}},
+    "mixed": MIXED,
+}
+each_bandit = pytest.mark.parametrize("bandit", BANDITS.values(), ids=BANDITS)

@@ -21,6 +21,11 @@ class Estimates(PerArm):
         """With α = 1/N, Q is the average of the arm's N rewards."""
         self.move_toward(arm, reward, ONE / n)
 
+    def average_out(self, arm: Pulled, reward: Floats, n: Floats) -> None:
+        """Takes a reward back out of the average, which leaves n of them. With none left, Q is 0."""
+        estimate = self[arm]
+        self[arm] = (estimate - (reward - estimate) / np.maximum(n, ONE)) * np.sign(n)
+
 
 class TieKeepingEstimates(Estimates):
     """For rewards that repeat, as a coin's do. In floating point, the rule above would let rounding break true ties:
@@ -39,9 +44,20 @@ class TieKeepingEstimates(Estimates):
     def average_in(self, arm: Pulled, reward: Floats, n: Floats) -> None:
         if self._grid is None:
             super().average_in(arm, reward, n)
-        else:
-            self._totals[arm] = total = self._totals[arm] + self._grid.units(reward)
-            self[arm] = self._grid.mean(total, n)
+            return
+        self._totals[arm] = total = self._totals[arm] + self._grid.units(reward)
+        mean = self._grid.mean(total, n)
+        # Off the grid, a sum of equal rewards is rounded.
+        self[arm] = mean if self._grid.complete else np.where((n == 1) | (reward == self[arm]), reward, mean)
+
+    def average_out(self, arm: Pulled, reward: Floats, n: Floats) -> None:
+        if self._grid is None:
+            super().average_out(arm, reward, n)
+            return
+        any_left = np.sign(n)
+        self._totals[arm] = total = (self._totals[arm] - self._grid.units(reward)) * any_left
+        mean = self._grid.mean(total, np.maximum(n, ONE))
+        self[arm] = any_left * (mean if self._grid.complete else np.where(reward == self[arm], reward, mean))
 
 
 class Variances(PerArm):

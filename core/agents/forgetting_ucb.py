@@ -13,7 +13,6 @@ from core.agents.step_record import StepRecord
 from core.agents.ucb import CONFIDENCE, UpperBound, UpperBoundPolicy
 from core.arrays import ONE, Floats, Ints
 from core.engine.per_arm import Pulled
-from core.engine.reward_grid import RewardGrid
 from core.spec.settings import MAX_STEPS, Number
 from core.text import Show, counted, show_exactly
 
@@ -23,8 +22,7 @@ _SOURCE = "Garivier & Moulines (2011), On upper-confidence bound policies for sw
 class SlidingWindowPolicy(UpperBoundPolicy["SlidingWindowUcb"]):
     def start(self) -> None:
         self.window: deque[tuple[Pulled, Floats]] = deque()
-        self.recent, self.total, self.inverse_root = self.per_arm(), self.per_arm(), self.per_arm()
-        self.grid = self.briefing.reward_grid or RewardGrid()  # sums in its units keep ties exact
+        self.recent, self.inverse_root = self.per_arm(), self.per_arm()
         super().start()
 
     def choose(self, t: int) -> Ints:
@@ -32,19 +30,17 @@ class SlidingWindowPolicy(UpperBoundPolicy["SlidingWindowUcb"]):
 
     def learn(self, arm: Pulled, reward: Floats) -> None:
         self.count(arm)
-        amount = self.grid.units(reward)
         if len(self.window) == self.settings.window:
-            oldest_arm, oldest_amount = self.window.popleft()
-            self._add(oldest_arm, -oldest_amount, -1)
+            oldest_arm, oldest_reward = self.window.popleft()
+            self.Q.average_out(oldest_arm, oldest_reward, self.recount(oldest_arm, -1.0))
         if self.settings.window < self.T:
-            self.window.append((arm.copy(), amount))
-        self._add(arm, amount, 1)
+            self.window.append((arm.copy(), reward))
+        self.Q.average_in(arm, reward, self.recount(arm, 1.0))
 
-    def _add(self, arm: Pulled, amount: Floats, pulls: int) -> None:
-        self.recent[arm] = n = self.recent[arm] + pulls
-        self.total[arm] = total = (self.total[arm] + amount) * (n > 0)  # an emptied sum keeps no rounding error
-        n = np.maximum(n, 1)
-        self.Q[arm], self.inverse_root[arm] = self.grid.mean(total, n), ONE / np.sqrt(n)
+    def recount(self, arm: Pulled, change: float) -> Floats:
+        self.recent[arm] = n = self.recent[arm] + change
+        self.inverse_root[arm] = ONE / np.sqrt(np.maximum(n, ONE))
+        return n
 
     def bonus(self, t: int) -> Floats:
         return self.settings.c * sqrt(ln(min(t, self.settings.window))) * self.inverse_root.all

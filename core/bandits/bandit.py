@@ -177,8 +177,10 @@ class Bandit(RewardSettings):
             if listed:
                 values.update(np.add.outer(np.unique(means) - payout.listed_mean, payout.values or 0.0).ravel())
             on_grid.append(listed or payout.law.whole)
-        denominator = common_denominator(values, largest) if any(on_grid) else None
-        return RewardGrid(denominator, self.scale, self.shift, all(on_grid)) if denominator else None
+        if any(on_grid) and (denominator := common_denominator(values, largest)):
+            return RewardGrid(denominator, self.scale, self.shift, all(on_grid))
+        whole = any(payout.law.whole for payout in self.payouts)  # these keep their grid beside a sure 1/√2
+        return RewardGrid(1.0, self.scale, self.shift, False) if whole and common_denominator((), largest) else None
 
     @property
     def _draws(self) -> bool:

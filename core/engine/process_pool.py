@@ -3,6 +3,8 @@
 A helper is never needed: if it fails or is killed, its tasks go back to the caller, who meets any fault first-hand.
 """
 
+import multiprocessing
+import pickle
 import threading
 import time
 from collections import deque
@@ -30,6 +32,8 @@ class ProcessPool(Generic[T, R]):
     def __init__(self, work: Callable[[T], Iterator[tuple[float, R]]], count: int, job_seconds: float) -> None:
         self._job_seconds = job_seconds
         self._helpers: list[_Helper] = []
+        if multiprocessing.current_process().daemon:  # a worker of the user's own pool may have no children
+            return
         try:
             with suppress(OSError):
                 self._helpers.extend(_Helper(Child(_help, work)) for _ in range(count))
@@ -75,16 +79,17 @@ class ProcessPool(Generic[T, R]):
 
 def _help(pipe: Connection, work: Callable[[Any], Iterator[tuple[float, Any]]]) -> None:
     serve_parent()
-    tasks: SimpleQueue[Any] = SimpleQueue()
+    tasks: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
         # On a thread of its own, or else both ends could be stuck sending at once.
-        with suppress(EOFError, OSError):
+        with suppress(Exception):
             while True:
-                tasks.put(pipe.recv())
+                tasks.put(pipe.recv_bytes())
+        tasks.put(b"")  # which cannot be read, and so ends the helper
 
     threading.Thread(target=listen, daemon=True).start()
     with suppress(Exception):
         pipe.send(None)
         while True:
-            pipe.send(deque(work(tasks.get()), maxlen=1)[0][1])
+            pipe.send(deque(work(pickle.loads(tasks.get())), maxlen=1)[0][1])

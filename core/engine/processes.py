@@ -9,7 +9,6 @@ import types
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from multiprocessing import resource_tracker
-from multiprocessing.context import SpawnProcess
 from pathlib import Path
 
 _HOME = str(Path(__file__).parents[2])
@@ -33,18 +32,18 @@ def _interrupts_held() -> Iterator[None]:
         yield
 
 
-class _Process(SpawnProcess):
-    def start(self) -> None:
-        # A spawned child first re-runs its parent's main script, unless it finds none. Ours need nothing
-        # from it, and a notebook-style script with no `if __name__` guard would start its job again.
-        with _starting, _interrupts_held():
-            main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
-            sys.path.insert(0, _HOME)  # the child must find our `core`, and not a user's core.py
-            try:
-                super().start()
-            finally:
-                sys.modules["__main__"] = main
-                sys.path.remove(_HOME)
+@contextmanager
+def _our_modules_only() -> Iterator[None]:
+    """A spawned child first re-runs its parent's main script, unless it finds none. Ours need nothing from it, and a
+    notebook-style script with no `if __name__` guard would start its job again.
+    """
+    main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+    sys.path.insert(0, _HOME)  # the child must find our `core`, and not a user's core.py
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+        sys.path.remove(_HOME)
 
 
 class Child:
@@ -52,14 +51,20 @@ class Child:
 
     def __init__(self, target: Callable[..., None], *arguments: object) -> None:
         self.pipe, far_end = multiprocessing.Pipe()
-        self._process = _Process(target=target, args=(far_end, *arguments), daemon=True)
-        with far_end:
-            self._process.start()
+        spawning = multiprocessing.get_context("spawn")
+        self._process = spawning.Process(target=target, args=(far_end, *arguments), daemon=True)
+        try:
+            with far_end, _starting, _interrupts_held(), _our_modules_only():
+                self._process.start()
+        except BaseException:
+            self.end()
+            raise
         self.pid = self._process.pid or 0
 
     def end(self) -> None:
-        self._process.kill()
-        self._process.join()
+        if self._process.pid:
+            self._process.kill()
+            self._process.join()
         self.pipe.close()
 
 

@@ -53,6 +53,8 @@ class RewardGrid:
     def squeezed(self, low: float, size: float) -> "RewardGrid | None":
         """The grid of these rewards once the range from `low`, of this size, is mapped onto 0..1."""
         denominator = common_denominator([self.scale / self.denominator / size, (self.shift - low) / size], 1.0)
+        if not denominator and (paid := common_denominator([self.scale / self.denominator, self.shift, low, size])):
+            denominator = round(size * paid)  # such as elevenths, for whole rewards from 0 to 11
         return RewardGrid(denominator, complete=self.complete) if denominator else None
 
     def squared(self) -> "RewardGrid | None":

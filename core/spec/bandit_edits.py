@@ -151,11 +151,22 @@ def _arm_under(law: str, arm: Arm, payout: Payout, mean: float, new_mean: float,
     return Arm.from_data({"name": arm.name, "mean": new_mean, "sd": None if sd == shared_sd else sd})
 
 
+def _spread_of_drawn_arms(bandit: Bandit, law: str) -> dict[str, Any]:
+    """The keys that keep it, on the way to or from listed values."""
+    payout = bandit.phases[0].payouts[0]
+    sd = payout.law.spread(payout, sum(bandit.means.extent(sds=0)) / 2)
+    if law == "discrete" and not payout.values:
+        return {"values": (-sd, sd) if sd else (0,), "weights": None}
+    return {"sd": _fitting_sd(law, sd), "variance": None} if payout.values and LAWS[law].takes_sd else {}
+
+
 def with_law(bandit: Bandit, law: str) -> Bandit:
     """Every arm under one law."""
     if {payout.law.name for payout in bandit.payouts} == {law}:
         return bandit
     keys, count = _shared_law(bandit, law), bandit.arm_count
+    if not bandit.listed:
+        keys |= _spread_of_drawn_arms(bandit, law)
     shared_sd = keys.get("sd", bandit.given_sd)
     phases = [phase for phase in bandit.phases if phase.means]
     pairs = [pair for phase in phases for pair in zip(phase.payouts, phase.means or (), strict=True)]

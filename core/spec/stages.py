@@ -79,15 +79,20 @@ def _carried(old: Any, new: Any, other: Any) -> Any:
 
 def _carried_to_agents(old: Sequence[Agent], new: Sequence[Agent], others: Sequence[Agent]) -> list[Agent]:
     same_kinds = [agent.kind for agent in old] == [agent.kind for agent in others]
-    now, carried = {agent.id: agent for agent in new}, []
+    now, places = {agent.id: agent for agent in new}, {agent.id: place for place, agent in enumerate(new)}
+    carried: list[tuple[int | None, Agent]] = []  # each with its twin's new place
     for place, agent in enumerate(others):
         by_place = [old[place]] if same_kinds else []
         twins = [each for each in old if each.id == agent.id] or by_place or [each for each in old if each == agent]
         if not twins:
-            carried.append(agent)
-        elif twins[0].id in now:
-            carried.append(_carried(twins[0], now[twins[0].id], agent).model_copy(update={"identity": agent.identity}))
-    return carried + [agent for agent in new if agent.id not in {each.id for each in old}]
+            carried.append((None, agent))
+        elif (twin := twins[0]).id in now:
+            edited_too = _carried(twin, now[twin.id], agent).model_copy(update={"identity": agent.identity})
+            carried.append((places[twin.id], edited_too))
+    carried += [(place, agent) for place, agent in enumerate(new) if agent.id not in {each.id for each in old}]
+    if same_kinds:
+        carried.sort(key=lambda pair: pair[0] or 0)
+    return [agent for _, agent in carried]
 
 
 def _followed(before: Experiment, after: Experiment) -> tuple[str, ...]:

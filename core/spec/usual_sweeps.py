@@ -1,6 +1,8 @@
 """First guesses at what a study should vary, and ranges of values."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,18 +41,19 @@ def _usual_values(setting: Number) -> list[float]:
     return values
 
 
-def _usual_sweep(key: Address, setting: Number, apply: Callable[[float], object]) -> dict[str, Any]:
-    """Without the values that `apply` refuses, such as a gap too wide for coins."""
-
-    def allowed(value: float) -> bool:
-        try:
+def _allowed_values(setting: Number, apply: Callable[[float], object]) -> list[float]:
+    """The usual ones, without those that `apply` refuses, such as a gap too wide for coins."""
+    allowed = []
+    for value in _usual_values(setting):
+        with suppress(ExperimentError):
             apply(value)
-        except ExperimentError:
-            return False
-        return True
+            allowed.append(value)
+    return allowed
 
-    values = _usual_values(setting)
-    return {"key": key.dotted, "values": list(filter(allowed, values)) or values}
+
+def _sweep(key: Address, setting: Number, allowed: list[float]) -> dict[str, Any]:
+    """If none is allowed, running the usual ones will say why."""
+    return {"key": key.dotted, "values": allowed or _usual_values(setting)}
 
 
 def agent_settings(agent: Agent) -> dict[Address, Number]:
@@ -59,11 +62,13 @@ def agent_settings(agent: Agent) -> dict[Address, Number]:
 
 
 def agent_sweep(agent: Agent, key: Address) -> dict[str, Any]:
-    return _usual_sweep(key, agent.numbers()[key], lambda value: agent.changed_at(key, value))
+    setting = agent.numbers()[key]
+    return _sweep(key, setting, _allowed_values(setting, partial(agent.changed_at, key)))
 
 
 def bandit_sweep(bandit: Bandit, key: Address) -> dict[str, Any]:
-    return _usual_sweep(key, bandit_sweeps(bandit)[key], lambda value: swept_bandit(bandit, key, value))
+    setting = bandit_sweeps(bandit)[key]
+    return _sweep(key, setting, _allowed_values(setting, partial(swept_bandit, bandit, key)))
 
 
 def sweeping_agents(experiment: Experiment) -> dict[str, Any]:
@@ -77,7 +82,12 @@ def sweeping_agents(experiment: Experiment) -> dict[str, Any]:
 
 
 def sweeping_bandit(experiment: Experiment) -> dict[str, Any]:
-    sweep = bandit_sweep(experiment.bandit, next(iter(bandit_sweeps(experiment.bandit))))
+    """The first setting that can vary. The gap cannot, say, if the next best arm is a sure coin."""
+    sweep = next(
+        _sweep(key, setting, allowed)
+        for key, setting in bandit_sweeps(experiment.bandit).items()
+        if (allowed := _allowed_values(setting, partial(swept_bandit, experiment.bandit, key)))
+    )
     return {
         "agents": [agent.changed(sweep=None) for agent in experiment.agents],
         "study": experiment.study.changed(sweep=sweep),

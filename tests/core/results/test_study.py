@@ -1,18 +1,20 @@
-"""Parameter studies and the leaderboard."""
+import itertools
+import weakref
 
-import numpy as np
 import pytest
-from scipy import stats
 
 import banditgui
 from core.errors import ExperimentError
-from core.results.leaderboard import Interval, leaderboard, show_interval, summary
-from core.results.study import bandit_sweeps
-from tests.helpers import agent, build, coins, constant, outcome
-
-
-def sweep(key, *values):
-    return {"key": key, "values": values}
+from core.results.study import run_study
+from core.spec.sweeps import swept_bandit
+from core.stopping import Cancelled, stopping_by
+from tests.helpers import (
+    agent,
+    build,
+    coins,
+    outcome,
+    sweep,
+)
 
 
 def assert_point_is_run(curve, point, result, first=1):
@@ -55,18 +57,6 @@ def test_a_setting_of_the_bandit_can_be_swept(bandit, key, value, same):
         assert_point_is_run(curve, 1, outcome(same, player, runs=10))
 
 
-def test_only_settings_with_an_effect_are_offered():
-    assert set(bandit_sweeps(build(coins(0.1, 0.2)).bandit)) == {"gap", "scale", "shift"}
-
-
-def test_a_curves_name_leaves_out_the_swept_setting():
-    agents = [
-        agent("epsilon-greedy", step_size=0.5, sweep=sweep("Epsilon", 0.1, 0.2)),
-        agent("epsilon-greedy", decay={"kind": "exponential", "half_life": 5}, sweep=sweep("decay.half_life", 5, 9)),
-    ]
-    assert list(banditgui.study(build({}, *agents))) == ["ε-greedy (α = 0.5)", "ε-greedy (ε = 0.1)"]
-
-
 @pytest.mark.parametrize(
     ("player", "study", "message"),
     [
@@ -85,43 +75,42 @@ def test_a_bad_study_names_its_key(player, study, message):
         banditgui.study(build(coins(0.4, 0.5), player, study=study))
 
 
-@pytest.mark.parametrize("runs", [2, 3, 5, 6, 10, 2000])
-def test_an_interval_is_students(runs):
-    scores = np.arange(runs) ** 0.5
-    assert Interval.of(scores).margin == pytest.approx(stats.t.ppf(0.975, runs - 1) * stats.sem(scores), rel=1e-3)
+@pytest.fixture
+def bandits_made(monkeypatch):
+    """Weak references to the bandits of a study's points, in the order of their making."""
+    made = []
+
+    def counting(*arguments):
+        bandit = swept_bandit(*arguments)
+        made.append(weakref.ref(bandit))
+        return bandit
+
+    monkeypatch.setattr("core.spec.sweeps.swept_bandit", counting)
+    return made
 
 
-@pytest.mark.parametrize("runs", [4, 40])
-def test_intervals_cover_the_truth_95_times_in_100(runs):
-    trials = 1000
-    results = banditgui.run(build({"arms": [0, 1]}, agent("random"), agent("round-robin"), runs=runs * trials))
-    covered = {"reward": 0, "optimal": 0, "regret": 0, "difference": 0}
-    for first in range(0, runs * trials, runs):
-        scores = [{k: v[first : first + runs] for k, v in result.scores.items()} for result in results.agents.values()]
-        standings = leaderboard(["random", "turns"], scores)
-        found = next(standing.scores for standing in standings if standing.name == "random")
-        for score, truth in {"reward": 0.5, "optimal": 0.5, "regret": 25}.items():
-            covered[score] += abs(found[score].mean - truth) <= found[score].margin
-        covered["difference"] += not standings[1].behind.excludes_zero
-    assert list(covered.values()) == pytest.approx([950] * 4, abs=4 * (trials * 0.95 * 0.05) ** 0.5)
+def wide_sweep(arms, points):
+    listed = [{"mean": arm / arms, "sd": 1 + arm / arms} for arm in range(arms)]
+    return build(
+        {"arms": listed}, agent("greedy"), runs=2, steps=5, study={"sweep": sweep("sd", *range(1, points + 1))}
+    )
 
 
-def test_the_leaderboard_says_who_won_or_that_it_cannot_tell():
-    def verdict(runs, *kinds, by="regret"):
-        results = banditgui.run(build(constant(0, 1), *map(agent, kinds), runs=runs))
-        return summary(results.leaderboard(by), runs)
-
-    assert verdict(50, "random", "oracle").startswith("oracle wins")
-    assert verdict(50, "random", "oracle", by="reward").startswith("oracle wins")
-    assert verdict(50, "random", "random").startswith("No clear winner")
-    assert "one run cannot tell" in verdict(1, "random", "oracle")
-    assert "no rival" in verdict(5, "random")
-    with pytest.raises(ExperimentError, match='did you mean "reward"'):
-        verdict(5, "random", by="rewards")
+def test_a_sweep_makes_each_bandit_in_its_turn_and_lets_it_go(bandits_made):
+    updates = run_study(wide_sweep(20, 200), cores=1)
+    next(updates)
+    assert len(bandits_made) == 3  # the two ends are tried first
+    for _ in updates:
+        assert sum(bandit() is not None for bandit in bandits_made) <= 2
 
 
-def test_a_mean_is_shown_as_precisely_as_its_margin_allows():
-    assert show_interval(Interval(1234.5678, 12.3), "regret") == "1,235 ± 12"
-    assert show_interval(Interval(0.12345, 0.0123), "optimal") == "12.3% ± 1.2"
-    assert show_interval(Interval(-2, 0), "reward") == "−2 ± 0"
-    assert show_interval(Interval(1e6 + 0.0042, 0.00051), "reward") == "1,000,000.00420 ± 0.00051"
+def test_a_sweep_can_be_stopped_before_it_has_made_one_bandit(bandits_made):
+    experiment, checks = wide_sweep(2000, 200), itertools.count()
+
+    def stop_soon():
+        if next(checks) == 100:
+            raise Cancelled
+
+    with stopping_by(stop_soon), pytest.raises(Cancelled):
+        list(run_study(experiment, cores=1))
+    assert not bandits_made

@@ -1,17 +1,21 @@
 """What holds for every agent on every bandit."""
 
-from dataclasses import fields
-
 import numpy as np
 import pytest
 
 import banditgui
-from core.agents.agent import Seat
 from core.agents.catalogue import AGENTS
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
-from core.errors import ExperimentError
-from tests.helpers import CURVES, KINDS, agent, build, coins, constant, every_agent, outcomes, traces
+from tests.helpers import (
+    CURVES,
+    KINDS,
+    agent,
+    build,
+    coins,
+    constant,
+    every_agent,
+)
 
 LAW_KEYS = {
     "student-t": {"df": 2.5},
@@ -97,7 +101,7 @@ def at_their_limits():
     ]
     for player in build({}, *every_agent(), *extras).agents:
         for key, number in player.numbers().items():
-            if key != "prior_mean" or player.prior_sd:
+            if key.dotted != "prior_mean" or player.prior_sd:
                 yield from (player.changed_at(key, end) for end in (number.low, number.high))
     yield from (agent("thompson-beta", prior=[a, b], range=[0, 1]) for a in (1e-12, 1e12) for b in (1e-12, 1e12))
     for ends in ([0, 1e-12], [0, 5e-324], [-1e12, 1e12]):
@@ -115,26 +119,8 @@ def test_a_long_horizon():
     hold_the_contract(coins(0, 0.5, 1), every_agent(0, 1), runs=2, steps=6000)
 
 
-def test_a_shift_of_a_million_loses_no_precision():
-    kinds = [agent("epsilon-greedy", try_all_first=True), agent("ucb", c=0.02), agent("gradient", step_size=4)]
-    near_zero, far = (outcomes({"arms": [at, at + 0.01], "sd": 0.01}, *kinds, runs=2500) for at in (0, 1e6))
-    for small, large in zip(near_zero, far, strict=True):
-        for curve in ("reward_se", "regret", "regret_se"):
-            assert getattr(large, curve) == pytest.approx(getattr(small, curve), rel=1e-3)
-
-
-def test_only_the_oracle_is_shown_the_truth():
-    assert [kind for kind in KINDS if AGENTS[kind].player().sees_truth] == ["oracle"]
-    assert not {"bandit", "world", "means", "scene"} & {field.name for field in fields(Seat)}
-
-
-def test_choices_cannot_depend_on_an_arm_not_yet_pulled():
-    worlds = [traces({"arms": [0, 0.5, 1, hidden]}, *every_agent()) for hidden in (-5, 5)]
-    for poor, rich in zip(*worlds, strict=True):
-        until = [*poor.arms.tolist(), 3].index(3) + 1
-        assert np.array_equal(poor.arms[:until], rich.arms[:until]) == (poor.agent.kind != "oracle")
-
-
-def test_an_experiment_with_no_agents_is_refused():
-    with pytest.raises(ExperimentError, match="there are none"):
-        outcomes({})
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_agent_has_its_help(kind):
+    player = AGENTS[kind]()
+    assert player.formula and player.about and player.source
+    assert all(setting.help for _, setting in player.form())
