@@ -10,6 +10,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 # numpy converts a Python number anew at each call, which with few runs costs as much as the call itself.
+ZERO: Floats = np.array(0.0)
 ONE: Floats = np.array(1.0)
 
 # From this size of row, a Python loop over rows beats np.cumsum, which walks down one column at a time.

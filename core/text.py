@@ -51,7 +51,7 @@ def show_fixed(value: float, decimals: int) -> str:
     if abs(value) >= 10**_FLOAT_DIGITS:
         return _with_exponent(value, _FLOAT_DIGITS)
     if decimals > _MOST_FIXED_DECIMALS and abs(value) < 1e-4:
-        rounded = round(value, decimals)
+        rounded = round(float(value), decimals)  # numpy's own rounding overflows at many decimals
         return _with_exponent(rounded, decimals + _magnitude(rounded) + 1) if rounded else "0"
     decimals = min(decimals, _FLOAT_DIGITS - 1 - _magnitude(value or 1))
     return f"{value:z,.{decimals}f}".replace("-", "−")

@@ -11,7 +11,7 @@ from pydantic import Field, InstanceOf, model_validator
 
 from core.agents.policy import Briefing, Policy
 from core.agents.step_record import StepRecord, term
-from core.arrays import Floats
+from core.arrays import ZERO, Floats
 from core.errors import ExperimentError
 from core.spec.settings import MAX_AGENTS, Choice, Kind, ListOf, Number, Settings, Switch, Table, Text
 from core.text import Show, show
@@ -171,11 +171,15 @@ class UnitRange:
     """Maps rewards onto 0..1 for a Ranged agent."""
 
     def __init__(self, agent: Ranged, briefing: Briefing) -> None:
-        self.low, high = agent.range or briefing.pay_range
-        self.size = high - self.low or 1.0
+        low, high = agent.range or briefing.pay_range
+        self.low: Floats = np.array(low)
+        self.size: Floats = np.array(high - low or 1.0)
+        self._fits_already = (low, high) == briefing.pay_range == (0, 1)
 
     def squeeze(self, rewards: Floats) -> Floats:
-        return np.minimum(np.maximum(rewards - self.low, 0), self.size) / self.size
+        if self._fits_already:
+            return rewards
+        return np.minimum(np.maximum(rewards - self.low, ZERO), self.size) / self.size
 
     def stretch(self, shares: Floats) -> Floats:
         return self.low + self.size * shares

@@ -28,8 +28,7 @@ class Discounting(Agent):
         if not self.averages_rewards:
             weights.all *= self.discount
             weights.all += NEARLY_NOTHING
-        weights[arm] = added = weights[arm] + amount
-        return added
+        return weights.increased(arm, amount)
 
     def weigh_in(self, Q: Estimates, arm: Pulled, reward: Floats, weight: Floats) -> None:
         """Keeps Q the weighted mean of the arm's rewards, whose weights now add up to `weight`."""

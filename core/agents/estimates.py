@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import ONE, Floats
+from core.arrays import ONE, ZERO, Floats
 from core.engine.per_arm import PerArm, Pulled
 from core.engine.reward_grid import RewardGrid
 
@@ -15,7 +15,10 @@ class Estimates(PerArm):
     def move_toward(self, arm: Pulled, reward: Floats, step_size: Any) -> None:
         """Q ← Q + α (R − Q)"""
         estimate, self.step_size = self[arm], step_size
-        self[arm] = estimate + step_size * (reward - estimate)
+        change = reward - estimate
+        change *= step_size
+        estimate += change
+        self[arm] = estimate
 
     def average_in(self, arm: Pulled, reward: Floats, n: Floats) -> None:
         """With α = 1/N, Q is the average of the arm's N rewards."""
@@ -38,14 +41,14 @@ class TieKeepingEstimates(Estimates):
 
     def move_toward(self, arm: Pulled, reward: Floats, step_size: Any) -> None:
         super().move_toward(arm, reward, step_size)
-        if not (isinstance(step_size, float) and step_size < 1) and np.count_nonzero(whole_way := step_size == 1):
+        if not (isinstance(step_size, float) and step_size < 1) and np.count_nonzero(whole_way := step_size == ONE):
             self[arm] = np.where(whole_way, reward, self[arm])
 
     def average_in(self, arm: Pulled, reward: Floats, n: Floats) -> None:
         if self._grid is None:
             super().average_in(arm, reward, n)
             return
-        self._totals[arm] = total = self._totals[arm] + self._grid.units(reward)
+        total = self._totals.increased(arm, self._grid.units(reward))
         mean = self._grid.mean(total, n)
         # Off the grid, a sum of equal rewards is rounded.
         self[arm] = mean if self._grid.complete else np.where((n == 1) | (reward == self[arm]), reward, mean)
@@ -71,4 +74,4 @@ class Variances(PerArm):
 
     def take_in(self, arm: Pulled, reward: Floats, n: Floats, mean: Floats) -> None:
         self._squares.average_in(arm, reward * reward, n)
-        self[arm] = np.maximum(self._squares[arm] - mean * mean, 0)
+        self[arm] = np.maximum(self._squares[arm] - mean * mean, ZERO)

@@ -11,8 +11,8 @@ from core.agents.discounting import DISCOUNT, NEARLY_NOTHING, Discounting
 from core.agents.policy import Columns
 from core.agents.step_record import StepRecord
 from core.agents.ucb import CONFIDENCE, UpperBound, UpperBoundPolicy
-from core.arrays import ONE, Floats, Ints
-from core.engine.per_arm import Pulled
+from core.arrays import Floats, Ints
+from core.engine.per_arm import InverseRoots, Pulled
 from core.spec.settings import MAX_STEPS, Number
 from core.text import Show, counted, show_exactly
 
@@ -22,7 +22,7 @@ _SOURCE = "Garivier & Moulines (2011), On upper-confidence bound policies for sw
 class SlidingWindowPolicy(UpperBoundPolicy["SlidingWindowUcb"]):
     def start(self) -> None:
         self.window: deque[tuple[Pulled, Floats]] = deque()
-        self.recent, self.inverse_root = self.per_arm(), self.per_arm()
+        self.recent, self.inverse_root = self.per_arm(), InverseRoots(self.k, self.dice.width, self.settings.window)
         super().start()
 
     def choose(self, t: int) -> Ints:
@@ -38,8 +38,8 @@ class SlidingWindowPolicy(UpperBoundPolicy["SlidingWindowUcb"]):
         self.Q.average_in(arm, reward, self.recount(arm, 1.0))
 
     def recount(self, arm: Pulled, change: float) -> Floats:
-        self.recent[arm] = n = self.recent[arm] + change
-        self.inverse_root[arm] = ONE / np.sqrt(np.maximum(n, ONE))
+        n = self.recent.increased(arm, change)
+        self.inverse_root.follow(arm, n)
         return n
 
     def bonus(self, t: int) -> Floats:
@@ -66,7 +66,7 @@ class DiscountedPolicy(UpperBoundPolicy["DiscountedUcb"]):
 
     def bonus(self, t: int) -> Floats:
         c = self.settings.c
-        bonus: Floats = np.sqrt(c * c * np.log(np.maximum(self.all_recent, 1)) / self.recent.all)
+        bonus: Floats = np.sqrt(c * c * np.log(self.all_recent) / self.recent.all)
         return bonus
 
     def table(self, done: int) -> Columns:

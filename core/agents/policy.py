@@ -86,7 +86,7 @@ class Policy(Generic[A]):
 
     def count(self, arm: Pulled) -> Floats:
         """N ← N + 1. It returns the pulled arm's new N, and keeps that as `n`."""
-        self.N[arm] = self.n = self.N[arm] + ONE
+        self.n = self.N.increased(arm, ONE)
         return self.n
 
     def argmax(self, scores: Floats) -> Ints:

@@ -13,7 +13,7 @@ from core.agents.step_record import StepRecord
 from core.agents.ucb import Arms, UpperBound, UpperBoundPolicy
 from core.arrays import Floats, Ints
 from core.engine.kl_bounds import KlBounds
-from core.engine.per_arm import Pulled
+from core.engine.per_arm import Pulled, at_most
 from core.text import counted
 
 R = TypeVar("R", bound="RangedUpperBound")
@@ -22,9 +22,8 @@ R = TypeVar("R", bound="RangedUpperBound")
 class RangedUpperBoundPolicy(UpperBoundPolicy[R]):
     def __init__(self, settings: R, briefing: Briefing) -> None:
         self.range, grid = UnitRange(settings, briefing), briefing.reward_grid
-        super().__init__(
-            settings, replace(briefing, reward_grid=grid and grid.squeezed(self.range.low, self.range.size))
-        )
+        squeezed = grid and grid.squeezed(float(self.range.low), float(self.range.size))
+        super().__init__(settings, replace(briefing, reward_grid=squeezed))
 
     def learn(self, arm: Pulled, reward: Floats) -> None:
         self.share = self.range.squeeze(reward)
@@ -72,11 +71,8 @@ class Ucb1Tuned(RangedUpperBound):
     source = "Auer, Cesa-Bianchi & Fischer (2002), Finite-time analysis of the multiarmed bandit problem"
 
     def bonus(self, t: int, arms: Arms) -> Floats:
-        doubt = sqrt(ln(t)) * arms.inverse_root_N
-        variance = sqrt(2) * doubt
-        variance += arms.V
-        doubt *= np.sqrt(variance.clip(max=1 / 4, out=variance), out=variance)
-        return doubt
+        doubt = sqrt(ln(t)) * arms.inverse_root_N  # √(ln t / N)
+        return doubt * np.sqrt(at_most(1 / 4, arms.V + sqrt(2) * doubt))
 
 
 class KlUcb(RangedUpperBound):

@@ -12,8 +12,8 @@ from core.agents.agent import SUTTON_BARTO, Maximiser
 from core.agents.estimates import Variances
 from core.agents.policy import Columns, Policy
 from core.agents.step_record import StepRecord
-from core.arrays import ONE, Floats, Ints
-from core.engine.per_arm import PerArm, Pulled
+from core.arrays import Floats, Ints
+from core.engine.per_arm import InverseRoots, PerArm, Pulled
 from core.spec.settings import Number, Switch
 from core.text import Show
 
@@ -29,20 +29,23 @@ class UpperBoundPolicy(Policy[B]):
         super().start()
         self.break_ties(self.settings.ties)
         self._functions_of_n: dict[Callable[[Floats, Arms], Floats], PerArm] = {}
+        self._inverse_roots: InverseRoots | None = None
         self._variances: Variances | None = None
         self.table(0)  # whatever the bonus asks for is kept from now on
 
     def choose(self, t: int) -> Ints:
         if t <= self.k:  # some arm is untried, so no bound is needed
             return self.argmax(-self.N.all)
-        return self.argmax(self.untried_first(self.Q + self.bonus(t)))
+        return self.argmax(self.untried_first(self.Q.plus(self.bonus(t))))
 
     def learn(self, arm: Pulled, reward: Floats) -> None:
         super().learn(arm, reward)
-        for function, values in self._functions_of_n.items():
-            values[arm] = function(self.n, self)
+        if self._inverse_roots:
+            self._inverse_roots.follow(arm, self.n)
         if self._variances:
             self._variances.take_in(arm, reward, self.n, self.Q[arm])
+        for function in self._functions_of_n:
+            self._functions_of_n[function][arm] = function(self.n, self)
 
     def bonus(self, t: int) -> Floats:
         return self.settings.bonus(t, self)
@@ -60,7 +63,9 @@ class UpperBoundPolicy(Policy[B]):
 
     @property
     def inverse_root_N(self) -> Floats:
-        return self.of_N(_inverse_root)
+        """1/√N"""
+        self._inverse_roots = self._inverse_roots or InverseRoots(self.k, self.dice.width, self.T)
+        return self._inverse_roots.all
 
     def of_N(self, function: Callable[[Floats, "Arms"], Floats]) -> Floats:
         """A function of each arm's N, worked out again only when that arm is pulled."""
@@ -70,10 +75,6 @@ class UpperBoundPolicy(Policy[B]):
 
 
 Arms = UpperBoundPolicy[Any]
-
-
-def _inverse_root(N: Floats, arms: Arms) -> Floats:
-    return np.sqrt(ONE / N)
 
 
 class UpperBound(Maximiser):

@@ -10,7 +10,7 @@ from core.bandits.bandit import Bandit, Phase, mean_limits
 from core.bandits.drifts import Origin
 from core.bandits.laws import PayoutTable
 from core.bandits.truth import Truth
-from core.engine.streams import Dice, Purpose, Stream
+from core.engine.streams import Dice, Die, Purpose, Stream
 
 
 class Environment:
@@ -50,7 +50,7 @@ class Environment:
         """The rewards at the present step for `cells`, whose true means are `means`."""
         which = 0 if len(self.payouts) == 1 else truth.payouts.take(cells)
         if len(self._laws) == 1:
-            rewards = self._laws[0].pay(means, self._table, which, [die.roll() for die in self._law_dice[0]])
+            rewards = self._laws[0].pay(means, self._table, which, [*map(Die.roll, self._law_dice[0])])
         else:
             rewards = np.empty(len(cells))
             laws = self._law_places[which]

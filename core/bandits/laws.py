@@ -131,7 +131,7 @@ class Normal(Law):
     name, title, dice = "normal", "Normal", (_NORMAL,)
 
     def pay(self, mean: Floats, table: PayoutTable, which: Which, dice: Sequence[Floats]) -> Floats:
-        paid: Floats = dice[0] * table.sd[which]
+        paid: Floats = dice[0] * table.sd[which, ...]  # the dots keep it an array, which multiplies sooner
         paid += mean
         return paid
 

@@ -127,8 +127,7 @@ def _play(stack: Stack, watcher: Watcher[Any], steps: range, truths: Sequence[Tr
         cursor.row = row
         if sees_truth:
             policy.true_values = truth.means
-        arm[...] = policy.choose(t)
-        arm *= stride
+        np.multiply(policy.choose(t), stride, arm)
         arm += columns
         truth.means.take(arm, None, mean, "wrap")  # "wrap" skips the bounds check and its buffer
         rewards[row] = reward = environment.pay(truth, arm, mean)

@@ -5,6 +5,7 @@ has a PerArm. Several agents of one kind may be stacked side by side, as if they
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ Pulled = Ints  # the arm that each run pulled, as its cell in any PerArm
 
 _PIECE_CELLS = 24_000
 _STEPS_AHEAD = 128
+_MANY_RUNS = 400  # from here, `take` with no bounds check beats indexing
 
 S = TypeVar("S", bound=Settings)
 
@@ -25,12 +27,13 @@ class PerArm:
     """A number for each arm in each run. `Q[arm]` is that of the arm just pulled; `Q + bonus` takes every arm."""
 
     def __init__(self, arms: int, runs: int, start: Any = 0.0) -> None:
-        self.all: Floats = np.zeros((arms, runs))
+        self._cells = np.zeros(arms * runs)
+        self.all: Floats = self._cells.reshape(arms, runs)
         self.all += start
-        self._cells = self.all.ravel()
+        self._many_runs = runs >= _MANY_RUNS
 
     def __getitem__(self, arm: Pulled) -> Floats:
-        return self._cells[arm]
+        return self._cells.take(arm, None, None, "wrap") if self._many_runs else self._cells[arm]
 
     def __setitem__(self, arm: Pulled, values: Any) -> None:
         self._cells[arm] = values
@@ -38,6 +41,17 @@ class PerArm:
     def add(self, arm: Pulled, amounts: Any) -> None:
         """`table[arm] += amounts`, in one pass."""
         np.add.at(self._cells, arm, amounts)
+
+    def increased(self, arm: Pulled, amounts: Any) -> Floats:
+        """`table[arm] += amounts`, which returns the sums."""
+        sums = self[arm]
+        sums += amounts
+        self._cells[arm] = sums
+        return sums
+
+    def plus(self, fresh: Floats) -> Floats:
+        """`table + fresh`. To spare the cache it overwrites `fresh`, unless that is a view, as every `all` is."""
+        return np.add(self.all, fresh, fresh if fresh.base is None else None)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return self.all
@@ -61,6 +75,31 @@ class PerArm:
         return other / self.all
 
     __radd__, __rmul__ = __add__, __mul__
+
+
+class InverseRoots(PerArm):
+    """1/√N of each arm, which is looked up when its N changes. An untried arm has 0."""
+
+    def __init__(self, arms: int, runs: int, most_pulls: int) -> None:
+        super().__init__(arms, runs)
+        self._by_pulls = _inverse_roots(most_pulls)
+
+    def follow(self, arm: Pulled, n: Floats) -> None:
+        self._cells[arm] = self._by_pulls[n.astype(np.intp)]
+
+
+@lru_cache(maxsize=2)
+def _inverse_roots(most: int) -> Floats:
+    return np.append(0.0, np.sqrt(1 / np.arange(1, most + 1)))
+
+
+_filled = lru_cache(maxsize=4)(np.full)
+
+
+def at_most(limit: float, values: Floats) -> Floats:
+    """min(limit, value) for each. np.minimum is four times slower with a single number than with an array of them."""
+    limits: Floats = _filled(values.shape, limit)
+    return np.minimum(values, limits)
 
 
 def stacked(agents: Sequence[S], runs: int) -> S:

@@ -69,7 +69,9 @@ def either(condition: Bools, chosen: Ints, otherwise: Ints) -> Ints:
     if len(condition) < _FEW_CELLS:
         return np.where(condition, chosen, otherwise)
     # Arithmetic on small integers, since np.where stumbles over a random mask.
-    picked: Ints = (chosen - otherwise) * condition.view(np.uint8) + otherwise
+    picked: Ints = chosen - otherwise
+    picked *= condition.view(np.uint8)
+    picked += otherwise
     return picked
 
 

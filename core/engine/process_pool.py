@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from core.engine.processes import Child, serve_parent
+from core.stopping import check_stop
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,6 +57,7 @@ class ProcessPool(Generic[T, R]):
                 while (
                     waiting and helper.ready and len(helper.tasks) < (2 if len(waiting) > 2 * len(self._helpers) else 1)
                 ):
+                    check_stop()  # a task with thousands of listed arms takes a while to pickle
                     helper.tasks.append((waiting.popleft(), time.perf_counter()))
                     pipe.send(tasks[helper.tasks[-1][0]])
             except (EOFError, OSError):

@@ -45,9 +45,9 @@ class RewardGrid:
         return whole if self.complete else np.where(np.abs(units - whole) < 1e-9, whole, units)
 
     def mean(self, total_units: Floats, count: Floats) -> Floats:
-        """Equal fractions, such as 1/3 and 2/6, give the very same float."""
+        """Equal fractions, such as 1/3 and 2/6, give the very same float. It may overwrite `total_units`."""
         if self._plain:
-            return total_units / count
+            return np.divide(total_units, count, total_units)
         return total_units / (count * self.denominator) * self.scale + self.shift
 
     def squeezed(self, low: float, size: float) -> "RewardGrid | None":
