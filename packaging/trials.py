@@ -19,9 +19,11 @@ FILES = {
     '[[agents]]\nkind = "random"\nname = "Dice"\n',
     "large.toml": 'format = 1\nruns = 100000\nsteps = 1000\n[[agents]]\nkind = "epsilon-greedy"\nname = "Many"\n',
     "bad.toml": "format = 1\nruns = many\n",
+    "core.py": "THEIRS = True\n",  # the app has a package of this name
     # The app itself imports few of these.
     "student.py": "import bisect, cmath, dataclasses, decimal, heapq, itertools, math, random, statistics\n"
     "import numpy as np\n"
+    "from core import THEIRS\n"
     "assert statistics.NormalDist().cdf(0) == 0.5 and np.linalg.inv([[2.0]]) == 0.5 and random.random() < 1\n"
     + (Path(__file__).resolve().parent.parent / "assets" / "agent_template.py").read_text(encoding="utf-8"),
 }

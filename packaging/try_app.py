@@ -32,7 +32,8 @@ def unpack(folder: Path) -> App:
     else:
         shutil.unpack_archive(archive, home)
     notices = next(home.rglob("THIRD-PARTY-NOTICES.txt")).read_text(encoding="utf-8").lower()
-    for words in ("lesser general public", "open font license", "python software foundation", "numpy", "pyqtgraph"):
+    licences = ("lesser general public", "open font license", "python software foundation")
+    for words in (*licences, "numpy", "pyqtgraph", "psutil"):
         expect(words in notices, f"'{words}' in the notices")
     if sys.platform == "win32":
         return App(home / "BanditGUI/banditgui-cli.exe", home / "BanditGUI/BanditGUI.exe", folder)

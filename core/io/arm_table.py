@@ -14,6 +14,7 @@ from core.spec.settings import MAX_ARMS
 from core.stopping import check_stop
 
 _MAX_CHARACTERS = 2_000_000
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "overall", "all")
 _MARK_WORDS = {".": "a point starts the decimals", ",": "a comma starts the decimals"}
 
 
@@ -42,6 +43,7 @@ def readings(text: str) -> list[Reading]:
 
 def _read(layout: Layout) -> list[Reading]:
     """Under each decimal mark that fits all of its numbers."""
+    _refuse_a_summary(layout)
     numeric = [place for place, key in enumerate(layout.keys) if key not in ("", "name", "law")]
     cells = [(row.line, row.cell(place)) for row in layout.body for place in numeric if row.cell(place)]
     marks = marks_that_fit([cell for _, cell in cells])
@@ -59,6 +61,16 @@ def _read(layout: Layout) -> list[Reading]:
     if len(found[0].arms) > MAX_ARMS:
         raise ExperimentError(f"That is {len(found[0].arms):,} arms, and the limit is {MAX_ARMS:,}.")
     return found
+
+
+def _refuse_a_summary(layout: Layout) -> None:
+    if len(layout.body) > 2:
+        last = layout.body[-1]
+        label = last.cell(layout.keys.index("name")) if "name" in layout.keys else next(filter(None, last.cells), "")
+        if label.lower().rstrip(":") in _TOTALS:
+            raise ExperimentError(
+                f'Row {last.line}: "{label}" looks like a summary, not an arm. Copy the rows above it.'
+            )
 
 
 def _why_no_mark_fits(cells: Sequence[tuple[int, str]]) -> ExperimentError:

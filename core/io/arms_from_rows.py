@@ -11,16 +11,10 @@ from core.errors import ExperimentError
 from core.spec.settings import MAX_ARMS
 from core.stopping import check_stop
 
-_TOTALS = ("total", "totals", "sum", "average", "mean", "overall", "all")
-
 Record = dict[str, Any]  # one row's cells, by what they mean; "line" is where it stood
 
 
 def _row_by_row(arm_of: Callable[[Record], Record], records: list[Record]) -> list[Arm]:
-    if len(records) > 2 and (name := records[-1].get("name", "")).lower().rstrip(":") in _TOTALS:
-        raise ExperimentError(
-            f'Row {records[-1]["line"]}: "{name}" looks like a summary, not an arm. Copy the rows above it.'
-        )
     arms = []
     for record in records[: MAX_ARMS + 1]:
         check_stop()

@@ -11,8 +11,8 @@ from core.stopping import check_stop
 
 # [1, 2], means = [1, 2] or np.array([1, 2])
 _PYTHON_LIST = re.compile(r"\s*(?:\w+\s*=\s*)?[\w.]*\(?[\[(]([^][]*?)[])]\)?\s*")
-# Excel's first line, the rule under a Markdown header, and what pandas prints under a column.
-_NO_DATA = re.compile(r"sep=.?|[-:+= ]{3,}|(Name: .*, )?dtype: \w+")
+# Excel's first line, Markdown's fences and rule under a header, and what pandas prints under a column.
+_NO_DATA = re.compile(r"sep=.?|```\w*|[-:+= ]{3,}|(Name: .*, )?dtype: \w+")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,7 @@ class Sheet:
 def read_sheet(text: str) -> Sheet:
     text = text.lstrip("\ufeff")
     if len(text) < 500_000 and (listed := _PYTHON_LIST.fullmatch(text)) and re.search(r"\d", listed[1]):
-        items = re.split(r"\s*[,;]\s*" if re.search("[,;]", listed[1]) else r"\s+", listed[1].strip())
-        return Sheet([Row(1, [re.sub(r"^np\.\w+\((.*)\)$", r"\1", item)]) for item in items if item])
+        return Sheet([Row(1, [item]) for item in _items(listed[1].strip())])
     lines = text.splitlines()
     if delimiter := _delimiter(text):
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
@@ -51,6 +50,13 @@ def read_sheet(text: str) -> Sheet:
     if len(widths) == 1 and widths != {1} and all(is_number(row.cells[-1]) for row in aligned[-2:]):
         return Sheet(aligned)
     return Sheet(_tidied([(number, _split_at_spaces(line)) for number, line in enumerate(lines, 1)]), spaced=True)
+
+
+def _items(listed: str) -> list[str]:
+    mark = ";" if ";" in listed else "," if "," in listed else r"\s"
+    if mark == "," and "." not in listed and re.search(r"\d,\d", listed) and re.search(r",\s", listed):
+        raise ExperimentError(f'A comma in "{listed[:40]}" could be a decimal one. Write 0.5, or 0; 5.')
+    return [re.sub(r"^np\.\w+\((.*)\)$", r"\1", item.strip()) for item in re.split(mark, listed) if item.strip()]
 
 
 def _tidied(split: list[tuple[int, list[str]]]) -> list[Row]:
@@ -66,6 +72,7 @@ def _tidied(split: list[tuple[int, list[str]]]) -> list[Row]:
 def _delimiter(text: str) -> str:
     """What parts the columns: a tab, a semicolon, a bar, a comma, or else spaces (given as "")."""
     lines = [line for line in re.sub(r'"[^"]*"', "x", text).splitlines() if line.strip(" \t,;")][-50:]
+    lines = [line for line in lines if not _NO_DATA.fullmatch(line.strip())]
     numbered = [line for line in lines if re.search(r"\d", line)]
     for mark in "\t;|":  # one inside a name does not count
         if 2 * sum(mark in line for line in numbered) > len(numbered) or any(
@@ -90,7 +97,7 @@ def _delimiter(text: str) -> str:
 def _split_at_spaces(line: str) -> list[str]:
     """The words before the numbers are one name. A line with no number at its end is a header or a title."""
     check_stop()
-    words = [word.strip('"') for word in line.split()]
+    words = [word.strip('"') for word in re.sub(r"[:=]\s", " ", line).split()]
     start = len(words)
     while start and is_number(words[start - 1]):
         start -= 1

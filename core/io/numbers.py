@@ -17,6 +17,8 @@ _SPELLINGS = {
 _ROOT = re.compile(r"([+-]?)(?:([^√*]+?)\*?)?(?:√|sqrt)(?:\((.+)\)|(.+))")
 # A space or an apostrophe may group thousands, but "1 1/2" is not 11/2.
 _GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+# Typeset minuses, and the full-width signs that Chinese and Japanese keyboards type.
+_PLAIN_SIGNS = str.maketrans("−–－＋．／％０１２３４５６７８９", "---+./%0123456789")
 _SPLIT_DIGITS = re.compile(r"\d\s+\d")
 
 
@@ -37,10 +39,10 @@ def _term(text: str, mark: DecimalMark) -> float:
 
 def read_number(text: str, mark: DecimalMark) -> float | None:
     """Its value if `mark` starts the decimals and the other mark groups thousands. None if it is then no number."""
-    text = _GROUPING.sub("", text)
+    text = _GROUPING.sub("", text.translate(_PLAIN_SIGNS))
     if len(text) > 100 or _SPLIT_DIGITS.search(text):
         return None
-    cleaned = "".join(text.split()).replace("−", "-").replace("**", "^").lower()
+    cleaned = "".join(text.split()).replace("**", "^").lower()
     top, slash, bottom = cleaned.removesuffix("%").partition("/")
     try:
         value = _term(top, mark) / (_term(bottom, mark) if slash else 1)

@@ -20,7 +20,7 @@ from core.stopping import check_stop
 
 # tomlkit gives the comments above a [header] to the table before. While it edits, they wait below the header.
 _MARK = "#\ue000"
-_SHELVED, _LONG_LIST = f"\ue001{secrets.token_hex(4)}", 2000
+_SHELVED = f"\ue001{secrets.token_hex(4)}"
 _HEADER = r"""^[ \t]*\[\[?[\w. \t"'-]+\]\]?[ \t]*(?:#.*)?\n"""
 _COMMENT_LINES = r"(?:^[ \t]*#.*\n)++"
 # Comments with blank lines on both sides are taken to be about what follows them.
@@ -29,12 +29,16 @@ _ABOVE_HEADER = re.compile(
 )
 _BELOW_HEADER = re.compile(rf"({_HEADER})((?:{_MARK}.*\n)+)", re.MULTILINE)
 
+
+def _id(entry: Settings) -> Hashable:
+    return getattr(entry, "id", None) or object()
+
+
 # How an entry of an edited list is recognised, surest first.
 _LIKENESSES: tuple[Callable[[Any], Hashable], ...] = (
-    lambda entry: getattr(entry, "id", None) or object(),
+    _id,
     lambda entry: repr(entry.as_data()),
     lambda entry: getattr(entry, "name", "") or getattr(entry, "label", "") or object(),
-    type,
 )
 
 
@@ -46,7 +50,8 @@ class _Shelf:
 
     def without_long_lists(self, text: str) -> str:
         pieces, done = [], 0
-        for start, end in toml_text.long_lists(text, _LONG_LIST):
+        # An edit rewrites a shelved list whole, so a short file keeps all but its longest.
+        for start, end in toml_text.long_lists(text, 2000 if len(text) < 100_000 else 40):
             pieces += [text[done:start], f'"{_SHELVED}{len(self._lists)}"']
             self._lists.append(text[start:end])
             done = end
@@ -116,9 +121,10 @@ def _merge_table(table: MutableMapping[str, Any], old: Settings, new: Settings, 
     for name in dict.fromkeys([*old_data, *new_data, *spelled]):
         key = spelled.get(name, name)
         written, before, after = table.get(key), old.declared().get(name), new.declared().get(name)
+        alike = old_data.get(name) == new_data.get(name) and (name in new_data or before == after)
         if name not in new_data and after is None:
             table.pop(key, None)
-        elif old_data.get(name) == new_data.get(name) and (name in new_data or before == after):
+        elif alike and not _traded_places(before, after):
             continue
         elif isinstance(written, MutableMapping) and isinstance(before, Settings) and isinstance(after, Settings):
             _merge_table(written, before, after, shelf, section and not isinstance(written, InlineTable))
@@ -134,10 +140,20 @@ def _holds_tables(value: Any) -> bool:
     return isinstance(value, tuple) and bool(value) and isinstance(value[0], Settings)
 
 
+def _traded_places(before: Any, after: Any) -> bool:
+    """Of two lists with equal entries, which only their ids tell apart."""
+    if not (_holds_tables(before) and _holds_tables(after)):
+        return False
+    old, new = list(map(_id, before)), list(map(_id, after))
+    return old != new and set(old) == set(new)
+
+
 def _origins(old: Sequence[Settings], new: Sequence[Settings]) -> list[int | None]:
     """For each new entry, the place of the old one that it came from."""
     origins: list[int | None] = [None] * len(new)
-    for likeness in _LIKENESSES:
+    # Where ids carry over, an agent with a new one is new, and takes no comments from another of its kind.
+    ids_known = not set(map(_id, old)).isdisjoint(map(_id, new))
+    for likeness in _LIKENESSES if ids_known else (*_LIKENESSES, type):
         free: dict[Hashable, deque[int]] = defaultdict(deque)
         for place in sorted(set(range(len(old))).difference(origins)):
             free[likeness(old[place])].append(place)

@@ -80,7 +80,10 @@ def _is_numeric(column: Sequence[str]) -> bool:
 
 
 def _counts_rows(column: Sequence[str]) -> bool:
-    return len(column) > 1 and any(column == list(map(str, range(first, first + len(column)))) for first in (0, 1))
+    """0, 1, … or 1, 2, …, or any three or more whole numbers in a row, such as years."""
+    if len(column) < 2 or not re.fullmatch(r"\d{1,9}" if column[2:] else "[01]", column[0]):
+        return False
+    return column == [str(int(column[0]) + place) for place in range(len(column))]
 
 
 def _repeats(names: Sequence[str]) -> bool:
@@ -112,9 +115,9 @@ def _under_headings(header: Row, body: Sequence[Row], spaced: bool) -> Iterator[
         if (place := next(named, None)) is not None:
             keys[place] = "name"
     counted = "successes" in keys and bool({"trials", "failures"} & {*keys})
-    values = [key for key in keys if key in VALUES] or ["reward"] * (not counted and "successes" in keys)
-    if values == ["reward"] and not counted:
+    if not counted and not {*VALUES} & {*keys}:  # with no trials beside it, "clicks" is what each pull paid
         keys = ["reward" if key == "successes" else key for key in keys]
+    values = [key for key in keys if key in VALUES]
     wanted = ("name", "trials", "successes", "failures") if counted else ("name", "mean", "sd", "variance", "law", "df")
     used = ["mean" if key in VALUES else key for key in keys]
     used = [key if key in wanted else "" for key in used]
@@ -140,14 +143,11 @@ def _under_headings(header: Row, body: Sequence[Row], spaced: bool) -> Iterator[
         return
     chances = [read_number(cell.replace(",", "."), ".") or 0 for cell in _column(body, used.index("mean"))]
     within_one = max(chances, default=0) <= (100 if "%" in cells[used.index("mean")] else 1)
-    coins = (values == ["probability"] or (values == ["rate"] and within_one)) and not {"sd", "variance", "law"} & {
-        *used
-    }
-    yield (
-        layout("a row for each coin, with its chance", build=from_chances)
-        if coins
-        else layout("a row for each arm", build=from_means)
-    )
+    gives_chances = values == ["probability"] or (values == ["rate"] and within_one)
+    if gives_chances and {"sd", "variance", "law"}.isdisjoint(used):
+        yield layout("a row for each coin, with its chance", build=from_chances)
+    else:
+        yield layout("a row for each arm", build=from_means)
 
 
 def _under_arm_names(header: Row, body: Sequence[Row]) -> list[Layout]:
@@ -164,10 +164,15 @@ def _under_arm_names(header: Row, body: Sequence[Row]) -> list[Layout]:
         return []
     if any(column and not _is_numeric(column) and not header.cells[at] for at, column in enumerate(columns)):
         return []
-    names = {f"arm {at}": header.cells[at] for at in arms}
-    keys = [f"arm {at}" if at in arms else "" for at in range(len(header.cells))]
+
+    def of(arms: Sequence[int], how: str) -> Layout:
+        keys = [f"arm {at}" if at in arms else "" for at in range(len(header.cells))]
+        return Layout(how, body, keys, partial(from_columns, {keys[at]: header.cells[at] for at in arms}))
+
     how = "a column for each arm, with its " + ("mean" if len(body) == 1 else "rewards")
-    return [Layout(how, body, keys, partial(from_columns, names))]
+    if body[2:] and _counts_rows(columns[arms[0]]):
+        return [of(arms[1:], f"a column that counts the rows, then {how}"), of(arms, how)]
+    return [of(arms, how)]
 
 
 def _without_headings(body: Sequence[Row], spaced: bool) -> Iterator[Layout]:
@@ -203,9 +208,8 @@ def _without_headings(body: Sequence[Row], spaced: bool) -> Iterator[Layout]:
         yield from _one_column_of_numbers(body, keys("mean"))
         return
     left, right = (columns[place] for place in numeric)
-    whole = all(cell.isdecimal() and len(cell) < 16 for cell in (*left, *right)) and len(left) == len(right) == len(
-        body
-    )
+    full = len(left) == len(right) == len(body)
+    whole = full and all(cell.isdecimal() and len(cell) < 16 for cell in (*left, *right))
     if not worded and _counts_rows(left):
         yield Layout("arm number, then mean", body, keys("", "mean"), from_means)
     elif not worded and _repeats(left) and all(map(str.isdecimal, left)):

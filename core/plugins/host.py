@@ -2,6 +2,7 @@
 
 import operator
 import os
+import signal
 import sys
 import threading
 import time
@@ -18,12 +19,13 @@ import numpy as np
 from core.engine.processes import serve_parent
 from core.engine.streams import Purpose, generator
 from core.plugins.confinement import Confinement
-from core.plugins.loading import Loader
+from core.plugins.loading import MODULE, Loader, Modules
 from core.plugins.randomness import RunRandomness
 
 HEARTBEAT_SECONDS = 0.25
 CALL_SECONDS = 3.0
 LOAD_SECONDS = 30.0  # importing a large library is slow, not stuck
+_WHERE_ARE_YOU = signal.SIGABRT  # a handler is told the frame that it interrupts, and every system has this signal
 
 
 class _BadAnswer(Exception):
@@ -38,10 +40,11 @@ class _Host:
         self._sending = threading.Lock()
         self._busy, self._calls, self._patience = False, 0, LOAD_SECONDS
         self._agents: list[Any] = []
-        self._sources: list[np.random.Generator] = []
+        self._stuck_at = 0
         self._randomness = RunRandomness()
 
     def serve(self) -> None:
+        signal.signal(_WHERE_ARE_YOU, self._note_line)
         threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
         while True:
             try:
@@ -61,41 +64,40 @@ class _Host:
             self._send(reply)
 
     def start(self, source: str, settings: dict[str, Any], arms: int, seed: int, runs: range) -> None:
-        self._arms, self._runs = arms, runs
+        self._arms, self._runs, self._chosen = arms, runs, [0] * len(runs)
         self._sources = [generator(seed, Purpose.OWN_AGENT, run) for run in runs]
-        while_loading = np.random.default_rng
-        self._randomness.take_over(seed)
-        self._randomness.serve(-1, while_loading(seed))
+        self._modules: list[Modules] = [{} for _ in runs]
         self._loader = Loader(source, Path(self._path), self._confinement.tree)
+        while_loading = np.random.default_rng(seed)  # so that loading takes no draw from a run
+        unused = while_loading.bit_generator.state
+        self._randomness.take_over(seed)
         for place in self._turns():
-            self._patience = LOAD_SECONDS
-            self._randomness.serve(runs[place], while_loading(seed))
-            module = self._loader.module_for_a_run()
+            self._patience, while_loading.bit_generator.state = LOAD_SECONDS, unused
+            self._randomness.serve(runs[place], while_loading)
+            self._modules[place] = self._loader.modules_for_a_run()
             self._calls, self._patience = self._calls + 1, CALL_SECONDS
             self._randomness.serve(runs[place], self._sources[place])
-            self._agents.append(module.Agent(arms, self._sources[place], **settings))
+            self._agents.append(self._modules[place][MODULE].Agent(arms, self._sources[place], **settings))
 
     def _turns(self) -> Iterator[int]:
-        for place, (run, source) in enumerate(zip(self._runs, self._sources, strict=True)):
+        for place, (run, source, modules) in enumerate(zip(self._runs, self._sources, self._modules, strict=True)):
             self._calls += 1
             self._randomness.serve(run, source)
+            sys.modules.update(modules)  # for pickle, and for an import inside a method
             yield place
             if self._confinement.started_a_program and self._confinement.left_one_running():
                 raise _BadAnswer(0, "it left another program running; wait for that to end, as subprocess.run does")
 
-    def choose(self, t: int) -> list[int]:
-        self._chosen = []
-        for run in self._turns():
-            agent = self._agents[run]
-            arm = agent.choose(t)
-            if not (type(arm) is int and 0 <= arm < self._arms):
-                arm = self._as_arm(agent, arm)
-            self._chosen.append(arm)
+    def play(self, rewards: list[float], t: int | None) -> list[int]:
+        """Each run learns from its last reward, if there is one, and then chooses for step t, if there is one."""
+        for place in self._turns():
+            agent = self._agents[place]
+            if rewards:
+                agent.learn(self._chosen[place], rewards[place])
+            if t is not None:
+                arm = agent.choose(t)
+                self._chosen[place] = arm if type(arm) is int and 0 <= arm < self._arms else self._as_arm(agent, arm)
         return self._chosen
-
-    def learn(self, rewards: list[float]) -> None:
-        for run in self._turns():
-            self._agents[run].learn(self._chosen[run], rewards[run])
 
     def estimates(self) -> Any:
         """Arms × runs, or None if the agent keeps no list of that name."""
@@ -108,15 +110,17 @@ class _Host:
     def _as_arm(self, agent: Any, arm: Any) -> int:
         if isinstance(arm, int | np.integer) and not isinstance(arm, bool) and 0 <= arm < self._arms:
             return operator.index(arm)
+        # None may have come from no `return` at all.
+        line = agent.choose.__code__.co_firstlineno if arm is None else self._loader.returned_at[0]
         raise _BadAnswer(
-            agent.choose.__code__.co_firstlineno
-            if arm is None
-            else self._loader.returned_at[0],  # None may have no `return`
-            f"choose() returned {repr(arm)[:60]}, but an arm is a whole number from 0 to {self._arms - 1}",
+            line, f"choose() returned {repr(arm)[:60]}, but an arm is a whole number from 0 to {self._arms - 1}"
         )
 
     def _own_line(self, outer_to_inner: Iterable[tuple[types.FrameType, int]]) -> int:
         return [0, *(line for frame, line in outer_to_inner if frame.f_code.co_filename == self._path)][-1]
+
+    def _note_line(self, number: int, frame: types.FrameType | None) -> None:
+        self._stuck_at = self._own_line(reversed(list(traceback.walk_stack(frame))))
 
     def _watch(self, thread: int) -> None:
         seen, waited = -1, 0.0
@@ -126,8 +130,12 @@ class _Host:
                 continue
             seen, waited = self._calls, waited + HEARTBEAT_SECONDS if seen == self._calls else 0.0
             if waited >= self._patience:
-                line = self._own_line(reversed(list(traceback.walk_stack(sys._current_frames()[thread]))))
-                self._send(("fault", (line, f"still running after {waited:.0f} s; is this an endless loop?")))
+                if sys.platform == "win32":
+                    signal.raise_signal(_WHERE_ARE_YOU)
+                else:  # this also reaches a thread that sleeps
+                    signal.pthread_kill(thread, _WHERE_ARE_YOU)
+                time.sleep(HEARTBEAT_SECONDS)
+                self._send(("fault", (self._stuck_at, f"still running after {waited:.0f} s; is this an endless loop?")))
                 return  # the app ends this process
             self._send(("alive", None))
 

@@ -27,23 +27,21 @@ class Program:
     def read(cls, path: Path) -> Self:
         try:
             status = path.stat()
-            if status.st_size > _MAX_SOURCE_BYTES:
-                raise AgentError(f"{path.name}: is larger than 1 MB")
             with tokenize.open(path) as file:
-                source = file.read()
+                source = file.read() if status.st_size <= _MAX_SOURCE_BYTES else ""
             tree = ast.parse(source)
             compile(tree, path.name, "exec")
         except OSError as fault:
-            raise AgentError(f"{path.name}: {fault.strerror}") from None
+            raise AgentError(str(fault.strerror), source=path.name) from None
         except SyntaxError as fault:
-            raise AgentError(f"{path.name}, line {fault.lineno or 1}: SyntaxError: {fault.msg}") from None
-        except (ValueError, RecursionError, MemoryError) as fault:
-            if isinstance(fault, AgentError):
-                raise
-            raise AgentError(f"{path.name}: is not Python source in UTF-8") from None
+            raise AgentError(f"SyntaxError: {fault.msg}", source=f"{path.name}, line {fault.lineno or 1}") from None
+        except (ValueError, RecursionError, MemoryError):
+            raise AgentError("is not Python source in UTF-8", source=path.name) from None
+        if status.st_size > _MAX_SOURCE_BYTES:
+            raise AgentError("is larger than 1 MB", source=path.name)
         classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == "Agent"]
         if not classes:
-            raise AgentError(f"{path.name}: has no `class Agent`")
+            raise AgentError("has no `class Agent`", source=path.name)
         return cls(path.resolve(), source, tuple(_declared_defaults(classes[-1])), status.st_mtime_ns)
 
 

@@ -14,6 +14,7 @@ from core.stopping import check_stop
 MEMORY_LIMIT = 2e9
 _SILENCE_SECONDS = 20.0
 _GLANCE_SECONDS = 0.02
+_DURING = {"start": "as it started", "play": "during choose() or learn()", "estimates": "as its estimates were read"}
 
 
 class RemotePolicy(Policy[Any]):
@@ -26,6 +27,7 @@ class RemotePolicy(Policy[Any]):
         agent, dice = self.settings, self.dice
         self._child = Child(host, str(agent.program.path))
         self._tree, self._next_glance = ProcessTree(self._child.pid), 0.0
+        self._untold: list[float] = []
         try:
             self._ask("start", agent.program.source, agent.arguments(), self.k, dice.seed, dice.runs)
         except BaseException:
@@ -33,15 +35,24 @@ class RemotePolicy(Policy[Any]):
             raise
 
     def choose(self, t: int) -> Ints:
-        return np.array(self._ask("choose", t), dtype=np.intp)
+        self._t = t
+        return np.array(self._play(t), dtype=np.intp)
 
     def learn(self, arm: Pulled, reward: Floats) -> None:
         super().learn(arm, reward)
-        self._ask("learn", reward.tolist())
+        self._untold = reward.tolist()  # they go with the next request, which halves the turns that runs take
+        if self._t == self.T:
+            self._play(None)
 
     def table(self, done: int) -> Columns:
+        if self._untold:
+            self._play(None)
         own = self._ask("estimates")
         return super().table(done) | ({} if own is None else {"Q": own})
+
+    def _play(self, t: int | None) -> Any:
+        rewards, self._untold = self._untold, []
+        return self._ask("play", rewards, t)
 
     def close(self) -> None:
         self._tree.kill()
@@ -58,10 +69,10 @@ class RemotePolicy(Policy[Any]):
                 while not pipe.poll(_GLANCE_SECONDS):
                     self._glance()
                     if time.monotonic() > deadline:
-                        raise AgentError(f"{request[0]}() stopped answering; is there an endless loop?", source=file)
+                        raise AgentError("it stopped answering; is there an endless loop?", source=file)
                 status, answer = pipe.recv()
         except (EOFError, OSError):
-            raise AgentError(f"its process ended during {request[0]}()", source=file) from None
+            raise AgentError(f"its process ended {_DURING[request[0]]}", source=file) from None
         if status == "fault":
             line, message = answer
             raise AgentError(message, source=f"{file}, line {line}" if line else file)

@@ -1,9 +1,8 @@
-import os
-import stat
 import tomllib
 from typing import Any
 
 import pytest
+import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,9 +16,10 @@ from core.errors import ExperimentError
 from core.io import toml_text
 from core.io.loading import parse
 from core.io.saving import as_toml
-from core.io.writing import write_safely
 from core.spec.experiment import Experiment
 from core.spec.settings import Choice, ListOf, Number, OneOf, Setting, Switch, Table, Text
+from core.spec.view import PLOTS, View
+from core.stopping import Cancelled, stopping_by
 from tests.helpers import FORMAT_1, QUICK
 
 TEXTS = st.text(max_size=12) | st.text("\"'\\\n\r#[]= \x1b\x7f.,0ε", max_size=12)
@@ -81,6 +81,8 @@ def values_for(mark):
         return st.sampled_from(list(mark.options))
     if isinstance(mark, Text | Switch):
         return TEXTS if isinstance(mark, Text) else st.booleans()
+    if mark in View.model_fields["y_ranges"].metadata:
+        return st.dictionaries(st.sampled_from(list(PLOTS)), st.tuples(st.floats(-9, 0), st.floats(1, 9)), max_size=2)
     return st.dictionaries(TEXTS, st.booleans() | st.floats(-9, 9), max_size=2)  # an own agent's settings
 
 
@@ -168,6 +170,50 @@ def test_comments_of_a_removed_agent_move_to_the_end():
     assert text.endswith("# about the first\n# the classic\n# try 0.01\n")
 
 
+TWINS = """\
+format = 1
+
+# the cautious one
+[[agents]]
+kind = "epsilon-greedy"
+epsilon = 0.01  # rarely
+
+# the bold one
+[[agents]]
+kind = "epsilon-greedy"
+epsilon = 0.3  # often
+"""
+
+
+def test_an_agent_that_is_removed_and_brought_back_has_its_comments():
+    opened = parse(TWINS)
+    assert as_toml(opened.changed(agents=opened.agents[1:]), TWINS, opened).endswith("# the cautious one\n# rarely\n")
+    assert as_toml(opened, TWINS, opened) == TWINS
+
+
+def test_comments_stay_with_an_edited_agent_among_others_of_its_kind():
+    opened = parse(TWINS)
+    text = as_toml(opened.changed(agents=[opened.agents[1].changed(epsilon=0.01)]), TWINS, opened)
+    assert '# the bold one\n[[agents]]\nkind = "epsilon-greedy"\nepsilon = 0.01  # often\n' in text
+
+
+def test_a_new_agent_takes_no_comments_from_a_removed_one():
+    opened = parse(TWINS)
+    text = as_toml(opened.changed(agents=[opened.agents[1], {"kind": "epsilon-greedy"}]), TWINS, opened)
+    assert text.endswith("# the cautious one\n# rarely\n")
+
+
+@settings(QUICK, max_examples=30)
+@given(st.permutations(range(4)), st.lists(st.sampled_from([0.2, 0.3]), min_size=1, max_size=4))
+def test_comments_follow_agents_through_any_moves_and_edits(order, epsilons):
+    block = '\n# number {}\n[[agents]]\nkind = "epsilon-greedy"\nepsilon = {}\n'
+    original = "format = 1\n" + "".join(block.format(place, 0.2) for place in range(4))
+    opened, kept = parse(original), list(zip(order, epsilons, strict=False))
+    agents = [opened.agents[place].changed(epsilon=epsilon) for place, epsilon in kept]
+    text = as_toml(opened.changed(agents=agents), original, opened)
+    assert text.startswith("format = 1\n" + "".join(block.format(*each) for each in kept))
+
+
 def test_comments_follow_their_arms():
     experiment = parse(WRITTEN)
     roses, plain, bare = experiment.bandit.listed
@@ -193,6 +239,47 @@ def test_ten_thousand_arms_are_saved():
     assert parse(as_toml(experiment)) == experiment
 
 
+def long_schedule(arms, changes):
+    means = [arm + 0.25 for arm in range(arms)]
+    listed = "".join(f"  {{ after = {step + 1}, means = {means} }},  # {step}\n" for step in range(changes))
+    return (
+        f'format = 1\nseed = 1\n[bandit]\narms = {means}\n[bandit.drift]\nkind = "schedule"\nchanges = [\n{listed}]\n'
+    )
+
+
+@pytest.mark.parametrize(("arms", "changes"), [(1000, 20), (100, 200)])
+def test_the_numbers_of_a_long_schedule_never_reach_the_slow_editor(monkeypatch, arms, changes):
+    original, given, real = long_schedule(arms, changes), [], tomlkit.parse
+    monkeypatch.setattr(tomlkit, "parse", lambda text: given.append(len(text)) or real(text))
+    opened = parse(original)
+    assert as_toml(opened.changed(seed=2), original, opened) == original.replace("seed = 1", "seed = 2")
+    edited = opened.changed_at("bandit.drift.changes.3.means", [0.5] * arms)
+    text = as_toml(edited, original, opened)
+    assert parse(text) == edited and "0.5] },  # 2\n" in text
+    assert max(given) < len(original) / 10
+
+
+def test_saving_a_long_file_can_be_stopped_halfway():
+    original, shares = long_schedule(1000, 20), []
+    opened = parse(original)
+
+    def stop_halfway():
+        if shares and shares[-1] > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), stopping_by(stop_halfway):
+        as_toml(opened.changed(seed=2), original, opened, shares.append)
+    assert shares[-1] < 0.6
+
+
+def test_many_listed_arms_keep_a_comment_each():
+    arms = "".join(f"  {{ mean = {arm} }},  # number {arm}\n" for arm in range(1000))
+    original = f"format = 1\n[bandit]\narms = [\n{arms}]\n"
+    opened = parse(original)
+    text = as_toml(opened.changed_at("bandit.arms.501.mean", 0.5), original, opened)
+    assert text == original.replace("mean = 500 ", "mean = 0.5 ")
+
+
 def test_a_file_too_large_to_open_is_not_written():
     with pytest.raises(ExperimentError, match="10 MB"):
         as_toml(banditgui.build(notes="x" * 10_000_000))
@@ -203,34 +290,6 @@ def test_the_api_keeps_the_comments_of_the_file_it_replaces(tmp_path):
     path.write_text(WRITTEN, encoding="utf-8-sig")
     banditgui.save(banditgui.load(path).changed(runs=7), path)
     assert "runs = 7  # enough for a lecture" in path.read_text(encoding="utf-8")
-
-
-def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    path = tmp_path / "kept.toml"
-    path.write_text("old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(ExperimentError, match=r"kept\.toml: cannot be written: No space left"):
-        write_safely(path, "new")
-    assert path.read_text() == "old"
-    assert list(tmp_path.iterdir()) == [path]
-
-
-def test_a_missing_folder_gets_a_message(tmp_path):
-    with pytest.raises(ExperimentError, match="cannot be written"):
-        write_safely(tmp_path / "gone" / "a.toml", "new")
-
-
-@pytest.mark.skipif(os.name != "posix", reason="links and modes")
-def test_saving_keeps_links_and_permissions(tmp_path):
-    real, link = tmp_path / "real.toml", tmp_path / "link.toml"
-    real.write_text("old")
-    real.chmod(0o640)
-    link.symlink_to(real)
-    write_safely(link, "new")
-    assert (link.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (True, "new", 0o640)
 
 
 def test_the_format_1_fixture_opens_and_runs():

@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 import banditgui
@@ -27,7 +28,7 @@ kind = "gradient"
 """
 SCORES = {"reward", "reward_se", "optimal", "optimal_se", "regret", "regret_se"}
 COMMAND = [sys.executable, str(ROOT / "main.py")]
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="signals and devices")
 
 
 @pytest.fixture
@@ -149,14 +150,11 @@ def test_a_closed_pipe_is_no_fault(file):
         assert b"Error" not in process.stderr.read() and process.wait() == 0
 
 
-def family(leader):
-    """The command lines of the living processes in a session."""
+def living(processes):
     found = []
-    for folder in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            state, _, _, session = (folder / "stat").read_text().rpartition(")")[2].split()[:4]
-            if int(session) == leader and state != "Z":
-                found.append((folder / "cmdline").read_text())
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            found += [process] if process.status() != psutil.STATUS_ZOMBIE else []
     return found
 
 
@@ -181,9 +179,11 @@ def long_job(file, *options):
         subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=err, **as_in_a_terminal) as process,
     ):
         try:
-            wait_until(lambda: any("spawn_main" in line for line in family(process.pid)))
+            children = psutil.Process(process.pid).children
+            wait_until(lambda: any("spawn_main" in "".join(child.cmdline()) for child in children()))
+            family = children()
             yield process, log
-            wait_until(lambda: not family(process.pid))
+            wait_until(lambda: not living(family))
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -216,9 +216,23 @@ def test_ctrl_c_while_the_libraries_load_prints_nothing(file, tmp_path):
 @linux_only
 @with_children
 def test_no_process_outlives_a_killed_command(file, options):
-    with long_job(file, *options) as (process, _):
+    with long_job(file, *options) as (process, log):
+        wait_until(lambda: "% |" in log.read_text())
+        family = psutil.Process(process.pid).children(recursive=True)
         process.kill()
-    assert family(process.pid) == []
+    wait_until(lambda: not living(family))
+
+
+@linux_only
+def test_what_an_agent_started_does_not_outlive_a_killed_command(file, tmp_path):
+    waiting = tmp_path / "waiting.py"
+    waiting.write_text("import subprocess\nsubprocess.run(['sleep', '60'])\nclass Agent: ...")
+    with long_job(file, "--agent", waiting) as (process, _):
+        children = psutil.Process(process.pid).children
+        wait_until(lambda: "sleep" in [child.name() for child in children(recursive=True)])
+        family = children(recursive=True)
+        process.kill()
+    wait_until(lambda: not living(family))
 
 
 @linux_only

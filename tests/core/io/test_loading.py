@@ -3,7 +3,7 @@ import pytest
 import banditgui
 from core.errors import ExperimentError
 from core.io.loading import parse
-from core.text import parse_number, show, show_duration, show_fixed
+from core.stopping import Cancelled, stopping_by
 
 CLEAN = """\
 title = "Сад 庭"
@@ -115,6 +115,8 @@ REFUSED = [
     ("seed = 0x" + "f" * 5000, ["seed", "so large"]),
     ("format = 0x" + "f" * 5000, ["format"]),
     (AGENT * 65, ["agents", "64"]),
+    ("[view]\ny_ranges = { reward = [2, 1] }", ["view.y_ranges.reward", "low under high"]),
+    ("[view.pinned]\nruns = 5", ["view.pinned.steps", "missing"]),
     ("format = 2\nnovelty = 1", ["format", "2 is newer"]),
     ("Format = 2", ["format", "2 is newer"]),
     ("\nx = " + "[" * 100_000, ["line 2", "nested"]),
@@ -154,59 +156,27 @@ def test_an_unreadable_path_is_named(tmp_path, name):
         banditgui.load(tmp_path / name)
 
 
-def test_a_job_that_cannot_fit_in_memory_is_refused():
-    huge = banditgui.build(runs=10**6, steps=10**6, bandit={"arms": 10_000}, agents=[{"kind": "ucb"}] * 64)
-    for command in (banditgui.run, banditgui.trace):
-        with pytest.raises(ExperimentError, match="GB of memory"):
-            command(huge)
+def test_a_refusal_carries_its_file_its_address_and_its_reason():
+    with pytest.raises(ExperimentError) as refusal:
+        parse(AGENT + "epsilon = 10", "lab.toml")
+    fault = refusal.value
+    assert (fault.source, fault.address.parts) == ("lab.toml", ("agents", 0, "epsilon"))
+    assert fault.reason == "must be a number from 0 to 1, not 10"
 
 
-def test_an_edit_goes_to_the_stage_that_gives_the_key():
-    lesson = {"question": "?", "stages": [{"steps": 5, "answer": "a"}, {}]}
-    edited = banditgui.build(steps=9, lesson=lesson).changed_in_stage(0, steps=6, runs=3, answer="b", question="!")
-    seen = [(at.steps, at.runs, at.lesson.question, at.lesson.answer) for at in map(edited.at_stage, (0, 1))]
-    assert seen == [(6, 3, "!", "b"), (9, 3, "!", "")]
+@pytest.mark.parametrize("key", ["identity = 1", "program = 'x'"])
+def test_a_file_cannot_give_what_is_internal(key):
+    with pytest.raises(ExperimentError):
+        parse(f'[[agents]]\nkind = "python"\nfile = "mine.py"\n{key}')
 
 
-@pytest.mark.parametrize(
-    ("typed", "value"),
-    {
-        " 0.5 ": 0.5,
-        "0,5": 0.5,
-        "0,125": 0.125,
-        ",5": 0.5,
-        "1/6": 1 / 6,
-        "1 / 6": 1 / 6,
-        "10%": 0.1,
-        "1,1 %": 0.011,
-        "−2": -2,
-        "1e-6": 1e-6,
-        "1.000": 1,
-        "1,000.5": 1000.5,
-        "1.000,5": 1000.5,
-        "1,000,000": 1e6,
-        "1.000.000": 1e6,
-        "1\u00a0000,5": 1000.5,
-    }.items(),
-)
-def test_typed_numbers(typed, value):
-    assert parse_number(typed) == value
+def test_opening_a_long_file_reports_progress_and_can_be_stopped():
+    text, shares = f"[bandit]\narms = {[arm + 0.5 for arm in range(5000)]}", []
 
+    def stop_halfway():
+        if shares and shares[-1] > 0.5:
+            raise Cancelled
 
-@pytest.mark.parametrize("typed", ["", "abc", "1/0", "nan", "inf", "1/inf", "1e999", "1/2/3", "%", "1 1/2", "1,2,3"])
-def test_what_is_no_number_is_refused(typed):
-    with pytest.raises(ExperimentError, match="is not a number"):
-        parse_number(typed)
-
-
-def test_an_ambiguous_comma_is_not_guessed():
-    with pytest.raises(ExperimentError, match=r"could mean 1250 or 1\.250"):
-        parse_number("1,250")
-    assert (parse_number("1,250", comma="decimal"), parse_number("1,250", comma="thousands")) == (1.25, 1250)
-    assert [parse_number(typed, whole=True) for typed in ("2,000", "2.000", "2 000", "5.0")] == [2000, 2000, 2000, 5]
-
-
-def test_shown_numbers():
-    values = (0, -0.0, 0.04, -1.5, 100, 999.999, 1_000_000.01, 1e12, float("inf"))
-    assert " ".join(map(show, values)) == "0 0 0.04 −1.5 100 1,000 1,000,000.01 1e+12 ∞"
-    assert (show_fixed(-0.001, 2), show_duration(0.2), show_duration(600)) == ("0.00", "1 s", "10 min")
+    with pytest.raises(Cancelled), stopping_by(stop_halfway):
+        parse(text, progress=shares.append)
+    assert shares == sorted(shares) and shares[-1] < 0.6

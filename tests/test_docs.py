@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import banditgui
+from banditgui.cli.main import EXPORTS, main
 from core.agents.catalogue import AGENTS
 from core.agents.decay import DECAYS
 from core.bandits.arms import MEANS, Arm
@@ -16,7 +17,7 @@ from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
 from core.io.loading import parse
 from core.spec.experiment import Experiment, Lesson, Stage, Study
-from core.spec.view import PLOTS, TABS, View
+from core.spec.view import PLOTS, QUANTITIES, TABS, Pinned, View
 from tests.helpers import ROOT
 
 
@@ -51,7 +52,15 @@ def test_the_example_files_run(example):
 
 def test_every_key_and_kind_is_documented():
     catalogues = AGENTS | DECAYS | DRIFTS | MEANS
-    models = (Experiment, Bandit, Arm, Study, View, Lesson, Stage, *catalogues.values())
+    models = (Experiment, Bandit, Arm, Study, View, Pinned, Lesson, Stage, *catalogues.values())
     keys = {key for model in models for key, info in model.model_fields.items() if not info.exclude}
     quoted = " ".join(re.findall(r"`([^`\n]+)`", page("file-format") + page("agents")))
-    assert {*keys, *catalogues, *LAWS, *PLOTS, *TABS} - set(re.findall(r"[\w-]+", quoted)) == set()
+    assert {*keys, *catalogues, *LAWS, *PLOTS, *QUANTITIES, *TABS} - set(re.findall(r"[\w-]+", quoted)) == set()
+
+
+@pytest.mark.parametrize("command", ["run", "study", "trace", "export"])
+def test_every_option_is_documented(capsys, command):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    options = set(re.findall(r"--\w+", capsys.readouterr().out)) - {"--help"}
+    assert [word for word in (*options, *EXPORTS) if f"`{word}" not in page("command-line")] == []
