@@ -7,8 +7,29 @@ import pytest
 import banditgui
 from tests.helpers import ROOT, agent, coins, every_agent, outcomes
 
+# Each kind that version 0.1.0 had, with its first choices among four coins.
+CHOICES = {
+    "greedy": "013020111111111111111111",
+    "epsilon-greedy": "013020111111102111101111",
+    "explore-then-commit": "012301230123012301230123",
+    "softmax": "013020110320001222312030",
+    "gradient": "013020110330002232313030",
+    "exp3": "013020110330002232313030",
+    "ucb": "023120131320103210103211",
+    "ucb-horizon": "023120131133300231032011",
+    "ucb1-tuned": "023120111311111111302111",
+    "kl-ucb": "023120113111111132011111",
+    "moss": "023120131133300231021033",
+    "sliding-window-ucb": "023120113133300231032011",
+    "discounted-ucb": "023102331302133302130211",
+    "thompson-normal": "023132313032133303333330",
+    "thompson-beta": "112311020032301001301013",
+    "random": "013020100330002222313030",
+    "round-robin": "012301230123012301230123",
+    "oracle": "333333333333333333333333",
+}
 AGENTS = [
-    *every_agent(),
+    *(player for player in every_agent() if player["kind"] in CHOICES),
     agent("greedy", initial=3, step_size=0.2, ties="first"),
     agent("greedy", try_all_first=True, step_size=0.3, unbiased=True),
     agent("epsilon-greedy", epsilon=0.3),
@@ -57,26 +78,6 @@ def test_a_saved_seed_gives_the_numbers_that_it_gave(name):
 
 
 COINS = {"arms": 4, "law": "bernoulli", "means": {"from": "uniform"}}
-CHOICES = {
-    "greedy": "013020111111111111111111",
-    "epsilon-greedy": "013020111111102111101111",
-    "explore-then-commit": "012301230123012301230123",
-    "softmax": "013020110320001222312030",
-    "gradient": "013020110330002232313030",
-    "exp3": "013020110330002232313030",
-    "ucb": "023120131320103210103211",
-    "ucb-horizon": "023120131133300231032011",
-    "ucb1-tuned": "023120111311111111302111",
-    "kl-ucb": "023120113111111132011111",
-    "moss": "023120131133300231021033",
-    "sliding-window-ucb": "023120113133300231032011",
-    "discounted-ucb": "023102331302133302130211",
-    "thompson-normal": "023132313032133303333330",
-    "thompson-beta": "112311020032301001301013",
-    "random": "013020100330002222313030",
-    "round-robin": "012301230123012301230123",
-    "oracle": "333333333333333333333333",
-}
 LAWS = {
     "normal": {"mean": 1},
     "rounded-normal": {"mean": 1, "sd": 5},

@@ -57,8 +57,9 @@ class Agent(Kind):
         return self.title
 
     def details(self, show: Show) -> list[str]:
-        """The settings worth naming in a label."""
-        return []
+        """The settings worth naming in a label. Unless an agent says otherwise, those are its numbers."""
+        numbers = ((number.label, self.value_at(address)) for address, number in self.numbers().items())
+        return [f"{label} = {show(value)}" for label, value in numbers if value is not None]
 
     def label(self, show: Show = show) -> str:
         details = ", ".join(self.details(show))

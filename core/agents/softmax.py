@@ -96,9 +96,6 @@ class Exp3(ByChance, Ranged):
         Number("γ", "The share of even exploration, and the learning rate.", low=SMALLEST, high=1, slider=(0.01, 1)),
     ] = 0.1
 
-    def details(self, show: Show) -> list[str]:
-        return [f"γ = {show(self.gamma)}"]
-
     def explain_update(self, step: StepRecord) -> str:
         chance = show_percent(step.after["π"][step.arm])
         return (

@@ -164,6 +164,3 @@ class Moss(UpperBound):
     def bonus_after(self, N: Floats, arms: Arms) -> Floats:
         bonus: Floats = self.c * np.sqrt(np.maximum(0, np.log(arms.T / (arms.k * N))) / N)
         return bonus
-
-    def details(self, show: Show) -> list[str]:
-        return [f"c = {show(self.c)}"]

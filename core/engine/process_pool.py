@@ -21,6 +21,8 @@ from core.stopping import check_stop
 T = TypeVar("T")
 R = TypeVar("R")
 
+_SMALL_BYTES = 50_000
+
 
 @dataclass
 class _Helper:
@@ -31,7 +33,7 @@ class _Helper:
 
 class ProcessPool(Generic[T, R]):
     def __init__(self, work: Callable[[T], Iterator[tuple[float, R]]], count: int, job_seconds: float) -> None:
-        self._job_seconds = job_seconds
+        self._job_seconds, self._tasks_are_small = job_seconds, True
         self._helpers: list[_Helper] = []
         if multiprocessing.current_process().daemon:  # a worker of the user's own pool may have no children
             return
@@ -53,18 +55,23 @@ class ProcessPool(Generic[T, R]):
                     if helper.ready:
                         finished[helper.tasks.popleft()[0]] = result
                     helper.ready = True  # nothing is handed out before, so the caller never waits for a start
-                # A spare task hides the hand-over, but not near the end, where it would idle the caller.
-                while (
-                    waiting and helper.ready and len(helper.tasks) < (2 if len(waiting) > 2 * len(self._helpers) else 1)
-                ):
-                    check_stop()  # a task with thousands of listed arms takes a while to pickle
+                while waiting and helper.ready and len(helper.tasks) < self._tasks_each(len(waiting)):
+                    check_stop()
+                    message = pickle.dumps(tasks[waiting[0]])
+                    self._tasks_are_small = len(message) < _SMALL_BYTES
                     helper.tasks.append((waiting.popleft(), time.perf_counter()))
-                    pipe.send(tasks[helper.tasks[-1][0]])
+                    pipe.send_bytes(message)
             except (EOFError, OSError):
                 waiting.extendleft(task for task, _ in reversed(helper.tasks))
                 self._helpers.remove(helper)
                 helper.child.end()
         return finished
+
+    def _tasks_each(self, waiting: int) -> int:
+        """A spare task hides the hand-over. But near the end it would idle the caller, and a large one would keep the
+        caller waiting, deaf to a stop, until the busy helper had read it.
+        """
+        return 2 if self._tasks_are_small and waiting > 2 * len(self._helpers) else 1
 
     def under_way(self, shares: Sequence[float]) -> float:
         """A guess, as a share of the job, from how long they have had."""

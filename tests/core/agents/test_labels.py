@@ -35,6 +35,11 @@ def test_a_short_label_names_what_is_not_usual():
     assert short(agent("greedy", initial=5), agent("ucb")) == ["greedy, Q₀ = 5", "UCB"]
 
 
+def test_an_agent_that_picks_no_details_is_labelled_by_its_numbers():
+    agents = build({}, agent("moss", c=3), agent("exp3"), agent("kl-ucb", colour=2)).agents
+    assert labels(agents) == ["MOSS (c = 3)", "Exp3 (γ = 0.1)", "KL-UCB"]
+
+
 def test_settings_that_differ_read_differently():
     agents = build({}, agent("ucb", c=1.00001), agent("ucb", c=1.00002)).agents
     assert labels(agents) == ["UCB (c = 1.00001)", "UCB (c = 1.00002)"]
