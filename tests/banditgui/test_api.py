@@ -66,7 +66,7 @@ import banditgui
 experiment = banditgui.build(runs=5000, steps=2000, agents=[{{"kind": "greedy"}}])
 {between}
 banditgui.run(experiment, cores=2)
-banditgui.save(banditgui.build(), "saved.toml")
+banditgui.save(banditgui.build(bandit={{"arms": 2}}), "saved.toml")
 print(banditgui.trace(banditgui.with_agent_file(banditgui.build(steps=1), "mine.py"))["mine"].arms[0])
 import core
 print(core.BEST)
@@ -81,10 +81,17 @@ def python_beside_a_core(folder, *arguments):
     return subprocess.check_output([sys.executable, *arguments], cwd=folder, env=environment, encoding="utf-8")
 
 
-@pytest.mark.parametrize(("before", "between"), [("import core", ""), ("", "import core"), ("", "")])
+@pytest.mark.parametrize(("before", "between"), [("import core", ""), ("", "import core")])
 def test_a_script_may_have_a_core_of_its_own(tmp_path, before, between):
     (tmp_path / "script.py").write_text(SCRIPT.format(before=before, between=between))
     assert python_beside_a_core(tmp_path, "script.py").split() == ["7", "7"]
+
+
+def test_a_script_may_be_called_core(tmp_path):
+    (tmp_path / "mine").mkdir()
+    script = SCRIPT.format(before="", between="").partition("print(")[0] + "print('ran')"
+    (tmp_path / "mine" / "core.py").write_text(script)
+    assert python_beside_a_core(tmp_path, "mine/core.py") == "ran\n"
 
 
 def test_the_command_starts_in_a_folder_with_a_core_of_its_own(tmp_path):
