@@ -4,7 +4,7 @@ from typing import Annotated, TypeVar
 
 from core.agents.agent import Agent
 from core.agents.policy import Policy
-from core.arrays import Floats
+from core.arrays import ONE, Floats
 from core.engine.per_arm import Pulled
 from core.spec.settings import SMALLEST, Number, Switch
 from core.text import Show
@@ -58,7 +58,8 @@ class ActionValuePolicy(Policy[V]):
         if alpha is None:
             self.Q.average_in(arm, reward, n)
         elif self.settings.unbiased:
-            self.trace[arm] = trace = self.trace[arm] + alpha * (1 - self.trace[arm])
+            trace = self.trace[arm]
+            self.trace[arm] = trace = trace + alpha * (ONE - trace)
             self.Q.move_toward(arm, reward, alpha / trace)
         else:
             self.Q.move_toward(arm, reward, alpha)

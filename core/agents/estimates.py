@@ -37,30 +37,32 @@ class TieKeepingEstimates(Estimates):
 
     def __init__(self, arms: int, runs: int, start: Any, grid: RewardGrid | None) -> None:
         super().__init__(arms, runs, start)
-        self._grid, self._totals = grid, PerArm(arms, runs)
+        self._grid, self._totals, self._starts_at_0 = grid, PerArm(arms, runs), not np.any(start)
 
     def move_toward(self, arm: Pulled, reward: Floats, step_size: Any) -> None:
+        """A step of 1 lands exactly on the reward."""
         super().move_toward(arm, reward, step_size)
         if not (isinstance(step_size, float) and step_size < 1) and np.count_nonzero(whole_way := step_size == ONE):
             self[arm] = np.where(whole_way, reward, self[arm])
 
     def average_in(self, arm: Pulled, reward: Floats, n: Floats) -> None:
-        if self._grid is None:
-            super().average_in(arm, reward, n)
-            return
-        total = self._totals.increased(arm, self._grid.units(reward))
-        mean = self._grid.mean(total, n)
-        # Off the grid, a sum of equal rewards is rounded.
-        self[arm] = mean if self._grid.complete else np.where((n == 1) | (reward == self[arm]), reward, mean)
+        if grid := self._grid:
+            mean = grid.mean(self._totals.increased(arm, grid.units(reward)), n)
+            # Off the grid, a sum of equal rewards is rounded.
+            self[arm] = np.where((n == 1) | (reward == self[arm]), reward, mean) if grid.strays_repeat else mean
+        elif self._starts_at_0:  # from there, the plain rule's first step is exact
+            super().move_toward(arm, reward, ONE / n)
+        else:
+            self.move_toward(arm, reward, ONE / n)
 
     def average_out(self, arm: Pulled, reward: Floats, n: Floats) -> None:
-        if self._grid is None:
+        if grid := self._grid:
+            any_left = np.sign(n)
+            self._totals[arm] = total = (self._totals[arm] - grid.units(reward)) * any_left
+            mean = grid.mean(total, np.maximum(n, ONE))
+            self[arm] = any_left * (np.where(reward == self[arm], reward, mean) if grid.strays_repeat else mean)
+        else:
             super().average_out(arm, reward, n)
-            return
-        any_left = np.sign(n)
-        self._totals[arm] = total = (self._totals[arm] - self._grid.units(reward)) * any_left
-        mean = self._grid.mean(total, np.maximum(n, ONE))
-        self[arm] = any_left * (mean if self._grid.complete else np.where(reward == self[arm], reward, mean))
 
 
 class Variances(PerArm):

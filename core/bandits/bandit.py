@@ -120,7 +120,7 @@ class Bandit(RewardSettings):
 
     def paid(self, amount: Any) -> Any:
         """An amount, or an array of them, after `scale` and `shift`."""
-        return amount * self.scale + self.shift
+        return amount * self.scale + self.shift if self.shift else amount * self.scale
 
     def gaps(self, best: Any, means: Floats) -> Floats:
         """Δ: the regret of pulling arms with these true means, when `best` is the highest. Both are before `scale`."""
@@ -161,7 +161,7 @@ class Bandit(RewardSettings):
     @property
     def rewards_repeat(self) -> bool:
         """Whether an arm can pay the very same amount twice, which lets two averages tie."""
-        return any(payout.law.whole or payout.values or _is_constant(payout) for payout in self.payouts)
+        return any(payout.law.whole or _pays_set_amounts(payout) for payout in self.payouts)
 
     @cached_property
     def reward_grid(self) -> RewardGrid | None:
@@ -170,17 +170,19 @@ class Bandit(RewardSettings):
         largest = max(map(abs, self.means.extent(sds=7))) if self._draws else 0.0
         drawn_low, drawn_high = self.means.extent()
         steady = not (self.drift and self.drift.glides) and not (self._draws and drawn_low != drawn_high)
-        on_grid = []
+        listed = set()
         for payout, means in self._means_by_payout.items():
             largest = max(largest, 7 * payout.sd, float(np.abs(means[np.isfinite(means)]).max(initial=0)))
-            listed = steady and bool(payout.values or _is_constant(payout)) and len(means) * len(payout.values) < 2e6
-            if listed:
+            if steady and _pays_set_amounts(payout) and len(means) * len(payout.values) < 2e6:
                 values.update(np.add.outer(np.unique(means) - payout.listed_mean, payout.values or 0.0).ravel())
-            on_grid.append(listed or payout.law.whole)
-        if any(on_grid) and (denominator := common_denominator(values, largest)):
-            return RewardGrid(denominator, self.scale, self.shift, all(on_grid))
-        whole = any(payout.law.whole for payout in self.payouts)  # these keep their grid beside a sure 1/√2
-        return RewardGrid(1.0, self.scale, self.shift, False) if whole and common_denominator((), largest) else None
+                listed.add(payout)
+        denominator = common_denominator(values, largest)
+        if denominator is None:  # coins keep their grid beside a sure 1/√2
+            denominator, listed = common_denominator((), largest), set()
+        strays = [payout for payout in self.payouts if not payout.law.whole and payout not in listed]
+        if denominator is None or len(strays) == len(self.payouts):
+            return None
+        return RewardGrid(denominator, self.scale, self.shift, not strays, any(map(_pays_set_amounts, strays)))
 
     @property
     def _draws(self) -> bool:
@@ -202,8 +204,8 @@ class Bandit(RewardSettings):
         return {"arms": self.arm_count} | super().as_data()
 
 
-def _is_constant(payout: Payout) -> bool:
-    return payout.law.takes_sd and payout.sd == 0
+def _pays_set_amounts(payout: Payout) -> bool:
+    return bool(payout.values) or (payout.law.takes_sd and payout.sd == 0)
 
 
 def _phases(bandit: Bandit) -> Iterator[Phase]:

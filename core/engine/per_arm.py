@@ -119,8 +119,8 @@ class Timetable:
     def __call__(self, t: int) -> Floats:
         if not 0 <= t - self._first < _STEPS_AHEAD:
             self._first = t
-            self._values = self._function(np.arange(t, t + _STEPS_AHEAD, dtype=float)[:, None])
-        values: Floats = self._values[t - self._first]
+            self._values = self._function(np.arange(t, t + _STEPS_AHEAD, dtype=float)[:, None]).squeeze()
+        values: Floats = self._values[t - self._first, ...]
         return values
 
 

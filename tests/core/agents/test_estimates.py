@@ -88,6 +88,7 @@ def test_rounding_never_breaks_a_tie(bandit, player, ties):
 @pytest.mark.parametrize("company", [[], [{"law": "bernoulli", "mean": 0}]], ids=["alone", "with a coin"])
 def test_equal_constant_arms_stay_tied(value, keys, company):
     forgetful = [agent("discounted-ucb", c=0), agent("ucb", c=0, step_size=0.3, unbiased=True, initial=5)]
+    forgetful += [agent("greedy", try_all_first=True, initial=5), agent("ucb", c=0, step_size=1, initial=5)]
     others = [agent("explore-then-commit", pulls=7), agent("thompson-normal"), agent("thompson-beta"), *forgetful]
     for played in traces(constant(value, value, *company, **keys), *BY_AVERAGES, *others, steps=60):
         table = played.tables
