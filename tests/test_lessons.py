@@ -41,7 +41,7 @@ def test_roll_a_die():
     greedy, rolling = traces(2)
     assert set(greedy.arms) == {0} and rolling.arms[0] == 0 and rolling.tables["Q"][-1].argmax() == 2
     for step in range(1, 31):
-        verdict = "explore" if rolling.facts["roll"][step] < 1 / 6 else "exploit"
+        verdict = "explore" if rolling.workings["roll"][step] < 1 / 6 else "exploit"
         assert rolling.explain(step).startswith("Rolled 0") and f": {verdict}." in rolling.explain(step)
 
 
@@ -184,4 +184,4 @@ def test_the_parameter_study():
         assert 0 < peak < len(score) - 1
         assert (np.diff(score[: peak + 1]) > 0).all() and (np.diff(score[peak:]) < 0).all()
     assert max(scores, key=lambda name: scores[name].max()) == "UCB"
-    assert all(agent.value_at(agent.sweep.key) > 0 for agent in lesson(20).agents)  # as the other views play them
+    assert all(getattr(agent, agent.sweep.key) > 0 for agent in lesson(20).agents)  # as the other views play them

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QPixmapCache, QTextOption
-from PySide6.QtWidgets import QGraphicsTextItem, QLabel
+from PySide6.QtWidgets import QGraphicsLineItem, QGraphicsPathItem, QGraphicsTextItem, QLabel
 
 from banditgui.charts.axes import LabelledAxis, Scale
 from banditgui.charts.items import Curtain, Frame, Layer
@@ -52,15 +52,14 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.box.sigRangeChangedManually.connect(self._zoom_by_hand)
         self.axes = {side: LabelledAxis(side, for_print=for_print) for side in ("left", "bottom")}
         self._curtain, self._title, self._caption = Curtain(), QGraphicsTextItem(), QGraphicsTextItem()
-        for depth, item in enumerate((self.box, self._curtain, *self.axes.values(), self._title, self._caption)):
+        # Never scene().addLine and its like: PySide can take over an item that Qt made, and then deletes it twice.
+        self._changes, self._cursor = QGraphicsPathItem(), QGraphicsLineItem()
+        items = (self.box, self._curtain, *self.axes.values(), self._title, self._caption, self._changes, self._cursor)
+        for depth, item in enumerate(items):
             self.addItem(item)
             item.setZValue(depth)
         self._marks, self._overlay = Layer(self.box, 0, cached=True), Layer(self.box, 1, cached=False)
-        self._changes = self.scene().addPath(QPainterPath())
-        self._changes.setZValue(10)
         self._ends = EndLabels(self.scene())
-        self._cursor = self.scene().addLine(QLineF())
-        self._cursor.setZValue(60)
         self.read_out = QLabel(self, textFormat=Qt.TextFormat.RichText)
         self.read_out.hide()
         self.read_out.setProperty("role", "read-out")
@@ -203,11 +202,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         named = [each for each in drawn.lines if each.end and np.isfinite(each.y).any()]
         roomy = width >= look.px(_WIDTH_FOR_END_LABELS) and len(named) * line <= height
         self.labelled = figure.always_labelled or self._for_print or roomy
-        right = max(
-            pad, self._ends.choose(drawn, named, look, width, height + line / 2) if self.labelled and named else 0
-        )
+        right = self._ends.choose(drawn, named, look, width, height + line / 2) if self.labelled and named else 0
+        right = pad + 1.05 * right if self._for_print else max(pad, right)  # a viewer may set them in a wider font
         x_ticks = bottom_axis.ticks_for(figure.x, drawn.x, max(10, width - left - right), 0, look)
-        if x_ticks and not figure.x.names:
+        if x_ticks and len(x_ticks) != len(figure.x.names or ()):  # the last may stand at the very end
             right = max(right, text_width(x_ticks[-1][1], look.small) / 2 + 3)
 
         rect = QRectF(round(left), round(top), round(max(10.0, width - left - right)), round(height))
@@ -245,6 +243,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
                 path.moveTo(x, rect.top())
                 path.lineTo(x, rect.bottom())
         self._changes.setPath(path)
+        self._changes.setVisible(not path.isEmpty())
         self._changes.setPen(qpen(Pen(self.look.theme.muted, 1, (3, 3)), self.look))
 
     def _show_head(self) -> None:

@@ -38,6 +38,14 @@ class Frame:
         return made
 
 
+class _AreaItem(QGraphicsPathItem):
+    smooth = True
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
+        super().paint(painter, *options)
+
+
 class Layer:
     def __init__(self, box: pg.ViewBox, depth: int, *, cached: bool) -> None:
         """A `cached` layer keeps a picture of each curve, so that playback redraws none."""
@@ -69,7 +77,7 @@ class Layer:
         elif kind is Bars:
             item = pg.BarGraphItem(x0=[0], x1=[1], y0=[0], y1=[1], pen=_NO_PEN)
         elif kind is Area:
-            item = QGraphicsPathItem()
+            item = _AreaItem()
         else:
             item = QGraphicsSimpleTextItem()
             item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
@@ -84,7 +92,8 @@ def _fill(item: Any, mark: Mark, frame: Frame) -> bool:
     match mark:
         case Line():
             # Qt strokes a wide, jagged path very slowly, and the same as separate segments quickly.
-            in_pieces = len(mark.x) > 60 and not mark.pen.dash
+            heights_crossed = np.nansum(np.abs(np.diff(frame.y.share(mark.y))))
+            in_pieces = len(mark.x) > 60 and heights_crossed > 3 and not mark.pen.dash
             pen = frame.pen(blended(mark.pen, look) if in_pieces else mark.pen)
             if in_pieces:
                 pen.setCapStyle(
@@ -103,8 +112,11 @@ def _fill(item: Any, mark: Mark, frame: Frame) -> bool:
             )
             return bool(ends.size)
         case Area():
-            item.setPath(pg.arrayToQPath(x(mark.x), y(mark.y), connect="finite"))
+            levels = mark.y if mark.outline else np.clip(mark.y, *frame.y.span)  # some viewers of SVG do not clip
+            item.setPath(pg.arrayToQPath(x(mark.x), y(levels), connect="finite"))
             item.setPen(frame.pen(mark.outline) if mark.outline else _NO_PEN)
+            # A faint, jagged envelope looks the same with rough edges, and is many times quicker to fill.
+            item.smooth = bool(mark.outline) or mark.opacity > 0.2
             item.setBrush(colour(mark.colour, mark.opacity))
             return bool(len(mark.x))
         case Bars():

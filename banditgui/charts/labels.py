@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QGraphicsLineItem, QGraphicsScene, QGraphicsSimpleTextItem
 
@@ -76,11 +76,13 @@ class EndLabels:
 
     def move_to(self, head: float, frame: Frame) -> None:
         while len(self._items) < len(self._labels):
-            self._items.append((self._scene.addSimpleText(""), self._scene.addLine(QLineF())))
+            self._items.append((QGraphicsSimpleTextItem(), QGraphicsLineItem()))
+            for item in self._items[-1]:
+                self._scene.addItem(item)
+                item.setZValue(50)
         for place, items in enumerate(self._items):
             for item in items:
                 item.setVisible(place < len(self._labels))
-                item.setZValue(50)
         if not self._labels:
             return
         rect, look, line_height = frame.rect, frame.look, metrics(frame.look.small).height()
@@ -93,7 +95,7 @@ class EndLabels:
             text.setText(f"{name}{joint}{self._value(value)}" if joint else name)
             text.setFont(font(look.small, True))
             text.setBrush(colour(line.pen.colour))
-            leader.setPen(QPen(colour(line.pen.colour, 0.4), 1))
+            leader.setPen(QPen(colour(line.pen.colour, 0.6), 1, Qt.PenStyle.DotLine))
             y = float(np.nan_to_num(frame.y.pixel(level), nan=rect.bottom()))
             ends.append(
                 (min(max(y, rect.top()), rect.bottom()), frame.x.pixel(max(reached, frame.x.span[0])), text, leader)

@@ -104,6 +104,12 @@ def _rank_names(count: int) -> list[str]:
     return [rank_name(rank) for rank in range(1, count + 1)]
 
 
+def _favourite(counts: Floats) -> int | None:
+    """The most pulled arm, unless another is about level with it."""
+    near_the_top = np.flatnonzero(counts >= 0.95 * counts.max())
+    return int(near_the_top[0]) if len(near_the_top) == 1 else None
+
+
 def arm_rows(
     exhibit: Exhibit, look: Look, shown: Sequence[tuple[Snapshot, Sequence[str]]], *, named: bool = True
 ) -> ArmRows:
@@ -129,14 +135,15 @@ def arm_rows(
         }
         for place, name in enumerate(names):
             values = table.get(name, np.full(len(table["N"]), np.nan))
+            whole = np.array_equal(values, values.round())
             rows.append(
                 ArmRow(
                     name,
                     values,
-                    *digits.get(name, (0 if (values % 1 == 0).all() else 1, 0)),
+                    *digits.get(name, (0 if whole else 1, 0)),
                     owner if named and not place else "",
                     look.agent_pen(entry.style),
-                    int(table["N"].argmax()) if table["N"].any() else None,
+                    _favourite(table["N"]),
                     table[UNTRIED] >= _NOTABLE_SHARE if name == "Q" and UNTRIED in table else None,
                 )
             )

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from banditgui.figures.figure import Axis, Curve, Figure
+from banditgui.figures.scales import ALL_SHARES
 from banditgui.state.exhibit import HIDDEN, Averages, Exhibit, Run
 from banditgui.theme.look import DASHED, DOTTED, Look, Pen
 from core.agents.agent import Agent
@@ -86,13 +87,8 @@ def _curves(
     curves += [faint(each, 0.4) for each in exhibit.faded]
     for each in exhibit.averages:
         pen, name = look.agent_pen(each.entry.style), each.entry.short
-        present = curve(
-            each.ready,
-            partial(of_averages, each),
-            replace(pen, width=1.5 * pen.width) if exhibit.single_runs else pen,
-            name,
-            name,
-        )
+        weight = 1.5 if exhibit.single_runs else 0.75 if len(exhibit.entries) > 6 else 1
+        present = curve(each.ready, partial(of_averages, each), replace(pen, width=weight * pen.width), name, name)
         banded = errors and window == 1 and each.runs > 1  # errors at neighbouring steps are not independent
         curves.append(replace(present, margins=partial(margins, each)) if banded else present)
     return curves
@@ -135,7 +131,7 @@ def optimal_figure(exhibit: Exhibit, look: Look) -> Figure:
     )
     ceilings = _ceilings(exhibit, look) if exhibit.view.ceiling else []
     notes = averaging_notes(exhibit) + (["dotted: 1 − ε + ε/k"] if ceilings else [])
-    return over_time(exhibit, title, Axis("Best arm pulled", (0, 1), percent=True), curves + ceilings, notes)
+    return over_time(exhibit, title, Axis("Best arm pulled", ALL_SHARES, percent=True), curves + ceilings, notes)
 
 
 def _ceilings(exhibit: Exhibit, look: Look) -> list[Curve]:

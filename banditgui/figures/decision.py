@@ -65,17 +65,15 @@ def reward_span(run: Run, step: int) -> Span:
     return roomy((float(shown.min()), float(shown.max())))
 
 
+def key_to_marks(run: Run) -> str:
+    key = ["— q*" if run.truth else "", "• reward", "◆ Q" if "Q" in run.tables else ""]
+    return "   ".join(filter(None, [*key, _KEYS.get(run.entry.agent.picture)]))
+
+
 def decision_figure(exhibit: Exhibit, run: Run, row: int, look: Look, span: Span, *, keyed: bool) -> Figure:
     """What stays put from step to step, unless the bandit drifts."""
     marks = violins(run.truth.true_arms(row), look, look.theme.muted) if run.truth else []
-    key = [
-        "— q*" if run.truth else "",
-        "• reward",
-        "◆ Q" if "Q" in run.tables else "",
-        _KEYS.get(run.entry.agent.picture),
-    ]
-    caption = "   ".join(filter(None, key)) if keyed else ""
-    return Figure("", caption, arm_axis(exhibit.arm_names, ""), Axis("Reward", span), marks)
+    return Figure("", key_to_marks(run) if keyed else "", arm_axis(exhibit.arm_names, ""), Axis("Reward", span), marks)
 
 
 def decision_marks(run: Run, row: int, look: Look, span: Span) -> list[Mark]:
@@ -126,10 +124,9 @@ def _what_it_chooses_by(
     if picture == "bounds":
         return _whiskers(places, table, Pen(colour, 2, opacity=opacity), span[1])
     if picture == "chances":  # a chance of 1 is the full height of the picture
-        floor = np.full(len(places), span[0])
-        return [
-            Bars(places - 0.3, places + 0.3, floor, floor + table["π"] * (span[1] - span[0]), [colour], 0.35 * opacity)
-        ]
+        floor, half = np.full(len(places), span[0]), min(0.3, 0.04 * run.tables["N"].shape[1])
+        top = floor + table["π"] * (span[1] - span[0])
+        return [Bars(places - half, places + half, floor, top, [colour], 0.35 * opacity)]
     if picture == "estimates" or not few:
         return []
     spread = np.linspace(-3, 3, 25)[:, None]
@@ -190,7 +187,7 @@ def history_figure(exhibit: Exhibit, run: Run, look: Look, reward_span: Span) ->
         f"Solid: {estimate}",
         "dotted: q*" if truth else "",
         "tick: explored",
-        f"{len(arms)} leading arms" if len(arms) < len(names) else "",
+        f"top {len(arms)}" if len(arms) < len(names) else "",
     ]
     y = Axis("H")
     if estimate == "Q":

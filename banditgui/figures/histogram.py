@@ -14,7 +14,7 @@ from banditgui.theme.look import Look
 from core.arrays import Floats
 
 _TITLE = "Share of pulls"
-_MOST_GROUPED_BARS, _MOST_GROUPED_AGENTS = 40, 4
+_MOST_GROUPED_BARS, _MOST_GROUPED_AGENTS = 40, 6
 _MOST_BINS, _MOST_NAMED, _MOST_SEGMENTS = 100, 20, 9
 
 
@@ -27,6 +27,13 @@ def histogram(
     shares = np.array([each.table["pulls"] / (each.table["pulls"].sum() or 1) for each in snapshots])
     grouped = len(shares) == 1 or (shares.size <= _MOST_GROUPED_BARS and len(shares) <= _MOST_GROUPED_AGENTS)
     return (_grouped if grouped else _stacked)(snapshots, shares, arm_names, look, width)
+
+
+def _cut_by(snapshot: Snapshot) -> str:
+    """Under drift a pull counts for the rank that its arm had then, while the table's N goes by the rank now."""
+    if not snapshot.by_rank:
+        return "arm"
+    return "true rank" if np.allclose(snapshot.table["pulls"], snapshot.table["N"]) else "true rank when pulled"
 
 
 def _grouped(
@@ -44,11 +51,11 @@ def _grouped(
     bar_pixels = bar * (width - 5 * look.small) / arms
     if bar_pixels >= 1.25 * look.small:
         unit = "%" if bar_pixels > 2.8 * look.small else ""
-        tall = [(x, share) for x, share in zip(left.tolist(), shares.ravel().tolist(), strict=True) if share >= 0.005]
+        tall = [(x, share) for x, share in zip(left.tolist(), shares.ravel().tolist(), strict=True) if share > 0.0051]
         marks += [Note(x + bar / 2, share, f"{100 * share:.0f}{unit}", look.theme.text, "above") for x, share in tall]
     best = best_arms(first.table)
     starred = [] if best is None else np.flatnonzero(best)[:_MOST_NAMED].tolist()
-    label = "True rank of the arm" if first.by_rank else "Arm"
+    label = _cut_by(first).capitalize()
     x = Axis(label if together == 1 else f"{label} ({together} to a bar)", (0.5, arms + 0.5), whole=True)
     if arms > _MOST_NAMED:
         marks += [Note(arm + 1.0, shares[:, arm // together].max(), BEST, look.theme.best, "above") for arm in starred]
@@ -94,20 +101,16 @@ def _stacked(
     marks: list[Mark] = [Bars(starts.ravel(), ends.ravel(), rows - 0.42, rows + 0.42, colours * agents)]
     letters = 0.55 * width / (0.62 * look.small)  # in a whole bar
     for agent, part in np.argwhere(parts * letters >= 2).tolist() if agents <= 16 else ():
-        label, share = labels[part], f"{parts[agent, part]:.0%}"
-        brief = (
-            BEST
-            if label[0] == BEST
-            else label
-            if first.by_rank
-            else label[4:]
-            if label.startswith("arm ")
-            else label[:2]
-        )
-        texts = (f"{label}: {share}", f"{brief} {share}" if brief == BEST else f"{brief}: {share}", brief, "")
-        text = next(text for text in texts if len(text) <= parts[agent, part] * letters)
+        text = _segment_text(labels[part], parts[agent, part], letters)
         ink = look.theme.text if colours[part] in (look.theme.faint, look.theme.grid) else look.theme.paper
         marks.append(Note((starts[agent, part] + ends[agent, part]) / 2, agents - agent, text, ink))
     y = Axis("", (0.5, agents + 0.5), names=[each.entry.short for each in reversed(snapshots)])
-    title = f"{_TITLE}, by {'true rank' if first.by_rank else 'arm'}"
+    title = f"{_TITLE}, by {_cut_by(first)}"
     return Figure(title, "", Axis("", (0, 1), percent=True), y), marks
+
+
+def _segment_text(label: str, share: float, letters: float) -> str:
+    """The fullest that fits, where a whole bar has room for `letters`."""
+    brief = label.removeprefix("arm ").split(" ")[0]
+    texts = (f"{label}: {share:.0%}", f"{BEST} {share:.0%}" if brief == BEST else f"{brief}: {share:.0%}", brief, "")
+    return next(text for text in texts if len(text) <= share * letters)

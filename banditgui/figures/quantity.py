@@ -8,6 +8,7 @@ import numpy as np
 from banditgui.figures.averages import averaging_window, describe_runs, time_axis
 from banditgui.figures.figure import Axis, Curve, Figure
 from banditgui.figures.one_agent import rank_name, recent_shares, rows_of_like_runs
+from banditgui.figures.scales import ALL_SHARES
 from banditgui.state.exhibit import Exhibit
 from banditgui.state.roster import Entry
 from banditgui.theme.look import DOTTED, Look, Pen
@@ -94,6 +95,6 @@ def quantity_figure(exhibit: Exhibit, look: Look) -> Figure:
         caption += f"; no {column} for {', '.join(lacking) if len(lacking) < 3 else f'{len(lacking)} agents'}"
     percent = column in ("π", "share")
     y = Axis(
-        QUANTITIES[view.quantity], (0, 1) if percent else None, reach=() if column == "Q" else (0,), percent=percent
+        QUANTITIES[view.quantity], ALL_SHARES if percent else None, reach=() if column == "Q" else (0,), percent=percent
     )
     return Figure(title, caption, time_axis(exhibit), y, curves, True, exhibit.change_points)

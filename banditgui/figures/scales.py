@@ -8,6 +8,7 @@ import numpy as np
 from banditgui.figures.figure import Area, Axis, Bars, Dots, Line, Mark, Segments, Span
 from core.arrays import Floats
 
+ALL_SHARES = (-0.015, 1.02)  # 0 to 100%, with room for a line that runs along either
 _MOST_DECADES = 6
 
 

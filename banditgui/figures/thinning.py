@@ -83,8 +83,9 @@ def _bucket_size(figure: Figure, series: Sequence[_Series], steps: float, pixels
     rivals = [each for each in series if each.curve.end and each.curve.noise_lasts == 1]
     if figure.calm and rivals:
         size = max(size, steps / _FEWEST_BUCKETS)
-    elif len(rivals) > 1 and 3 * points > pixels:  # noisy curves would bury each other
-        size = max(size, min(max(_steps_to_calm(each, spread, 20) for each in rivals), steps / _FEWEST_BUCKETS / 1.25))
+    elif rivals and 3 * points > pixels:  # noise would bury the trend, and each curve the others
+        wanted = max(_steps_to_calm(each, spread, min(70, 10 * len(rivals))) for each in rivals)
+        size = max(size, min(wanted, steps / _FEWEST_BUCKETS / 1.25))
     return 1 if size < 1.5 else round(round_step(size))
 
 

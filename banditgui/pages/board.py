@@ -55,7 +55,17 @@ class Board(QFrame):
             return
         self._shown = moments
         figure, bars = histogram(shown, exhibit.arm_names, look, self.histogram.width())
-        if self._axes != (axes := (figure.title, figure.message, figure.y.span, figure.x.span, figure.x.names)):
+        if self._axes != (
+            axes := (
+                figure.title,
+                figure.message,
+                figure.y.span,
+                figure.x.span,
+                figure.x.names,
+                figure.x.label,
+                figure.y.names,
+            )
+        ):
             self._axes = axes
             self.histogram.set_figure(figure)
         self.histogram.chart.set_overlay(bars)

@@ -27,6 +27,7 @@ from core.spec.settings import Choice
 from core.spec.view import View
 
 _PLOTS_IN_A_ROW = 3
+_MOST_IN_THE_LEGEND = 9
 _LOCKABLE = ("reward", "optimal", "regret", "means", "quantity")
 
 
@@ -112,8 +113,8 @@ class ComparePage(Page):
         self.board.setVisible(self._has_board)
         self.board.take_new_results()
         self._plots.setVisible(bool(self.plot_cards))
-        self._share_height()
         self._show_tools()
+        self._share_height()
 
     def show_step(self) -> None:
         exhibit, step = self.session.exhibit, self.session.playhead.step
@@ -184,7 +185,7 @@ class ComparePage(Page):
 
     def _share_height(self) -> None:
         whole = self.height() - self._head.sizeHint().height()
-        height = self.board.wanted_height(round(whole * (0.35 if self._plot_rows[1].count() else 0.53)))
+        height = self.board.wanted_height(round(whole * (0.35 if self._plot_rows[1].count() else 0.55)))
         height = max(height, round(whole * (0.3 if self._plot_rows[1].count() else 0.4)))
         if height != self._board_height:
             self._board_height = height
@@ -198,7 +199,9 @@ class ComparePage(Page):
 
     def _show_tools(self) -> None:
         session, exhibit, look = self.session, self.session.exhibit, self.session.look
-        items: dict[str, Pen | None] = {entry.short: look.agent_pen(entry.style) for entry in exhibit.entries}
+        # Of a crowd, the table is the legend: it has each agent's line beside its name.
+        listed = [] if self._has_board and len(exhibit.entries) > _MOST_IN_THE_LEGEND else exhibit.entries
+        items: dict[str, Pen | None] = {entry.short: look.agent_pen(entry.style) for entry in listed}
         curves = [mark for figure in self._figures() for mark in figure.marks if isinstance(mark, Curve)]
         items |= {
             each.label: each.pen

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from banditgui.charts.chart import Chart
 from banditgui.figures.averages import NO_AGENTS
-from banditgui.figures.decision import reward_span
+from banditgui.figures.decision import key_to_marks, reward_span
 from banditgui.figures.one_agent import final_regret_figure
 from banditgui.pages.compare import open_run_near
 from banditgui.pages.page import Page
@@ -20,12 +20,13 @@ from banditgui.state.simulations import Need, Needs
 from banditgui.widgets.basic import STRETCH, Button, Combo, check_box, column, discard, holder, label, row
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.left_out import LeftOut
-from banditgui.widgets.painted import Paragraph
+from banditgui.widgets.painted import Caption, Paragraph
 from banditgui.widgets.plot_card import PlotCard
 from core.spec.view import View
 
-_CARD_WIDTH = 245  # the least for a card with its table and history
+_CARD_WIDTH, _WIDTH_IN_A_CROWD = 245, 300  # the least for a card with its table and history: of three, and of more
 _MOST_CARDS = 16
+_HEIGHT_FOR_THREE = 540
 _HEIGHT_FOR_ALL = 680  # any less, and the history and the histogram together would crush the picture of the arms
 
 
@@ -66,10 +67,13 @@ class OneRunPage(Page):
         self._grid = QGridLayout()
         self._grid.setSpacing(6)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._across, self._arranged_for = 0, (False, False)
+        self._across = 0
+        self._arranged_for: tuple[bool, ...] = ()
         self._empty, self.left_out, self.explanation = label(NO_AGENTS, "muted"), LeftOut(session), Paragraph(session)
         self._span: tuple[float, float] | None = None
-        self.setLayout(column(self._head, self.left_out, self._empty, (holder(self._grid), 1), self.explanation))
+        self._key = Caption(session)
+        self._foot = holder(column(self._key, self.explanation, spacing=1))
+        self.setLayout(column(self._head, self.left_out, self._empty, (holder(self._grid), 1), self._foot))
         session.playhead.toggled.connect(self._show_step_if_shown)
 
     def plots(self) -> list[PlotCard]:
@@ -91,19 +95,34 @@ class OneRunPage(Page):
     @property
     def _compact(self) -> bool:
         """With too many agents for whole cards, each has only its picture, so that all stay in view."""
-        return len(self._entries) > max(2, self.width() // self.session.look.px(_CARD_WIDTH))
+        count = len(self._entries)
+        return (
+            count > 2 and count * self.session.look.px(_CARD_WIDTH if count == 3 else _WIDTH_IN_A_CROWD) > self.width()
+        )
 
     @property
     def _too_low_for_both(self) -> bool:
         return self.height() < self.session.look.px(_HEIGHT_FOR_ALL)
 
     @property
+    def _has_room_for_history(self) -> bool:
+        """Narrow cards need more lines for their words."""
+        return not self._compact and (
+            len(self._entries) < 3 or self.height() >= self.session.look.px(_HEIGHT_FOR_THREE)
+        )
+
+    @property
     def _shows_history(self) -> bool:
-        return self.session.view.history and not self._compact
+        return self.session.view.history and self._has_room_for_history
+
+    @property
+    def _arrangement(self) -> tuple[bool, ...]:
+        return self._compact, self._shows_history, self._shows_histogram
 
     @property
     def _shows_histogram(self) -> bool:
-        exhibit, crowded = self.session.exhibit, self._compact or (self._shows_history and self._too_low_for_both)
+        exhibit = self.session.exhibit
+        crowded = self._compact or (exhibit.view.history and self._too_low_for_both)
         return bool(exhibit.view.histogram and exhibit.runs > 1 and exhibit.chosen and not crowded)
 
     def _tick_histogram(self, ticked: bool) -> None:
@@ -122,13 +141,13 @@ class OneRunPage(Page):
 
     def rebuild(self) -> None:
         session, exhibit, entries, compact = self.session, self.session.exhibit, self._entries, self._compact
-        self._arranged_for = (compact, self._shows_histogram)
+        self._arranged_for = self._arrangement
         self._arrange_cards(len(entries), compact)
         for card, entry in zip(self.cards, entries, strict=True):
             card.show_agent(entry, with_history=self._shows_history, compact=compact)
         self._span = self._reward_span(0) if exhibit.bandit else None
         self._empty.setVisible(not entries)
-        self.explanation.setVisible(compact)
+        self._foot.setVisible(compact)
         self.left_out.refresh()
         self._show_controls()
         self.histogram.setVisible(self._shows_histogram)
@@ -139,11 +158,7 @@ class OneRunPage(Page):
             )
 
     def _arrange_cards(self, count: int, compact: bool) -> None:
-        across = (
-            math.ceil(count / math.ceil(count / (3 if count in (5, 6, 9) else 2 if count == 4 else 4)))
-            if compact
-            else count
-        )
+        across = math.ceil(count / (2 if count <= 8 else 3 if count <= 12 else 4)) if compact else count
         if (count, across) == (len(self.cards), self._across):
             return
         self.unfill()
@@ -168,7 +183,7 @@ class OneRunPage(Page):
         self.agent_combo.show_value(exhibit.chosen.place + 1 if exhibit.chosen else None)
         self.side_box.setChecked(view.side_by_side)
         self.history_box.setChecked(self._shows_history)
-        self.history_box.setVisible(not self._compact)
+        self.history_box.setVisible(self._has_room_for_history)
         self.histogram_box.setChecked(self._shows_histogram)
         self.histogram_box.setVisible(exhibit.runs > 1 and ranked and not self._compact)
         for control in (self.agent_combo, self.side_box):
@@ -186,7 +201,8 @@ class OneRunPage(Page):
         span = self._span or self._reward_span(step)
         for card in self.cards:
             card.show_step(step, span)
-            if card.run and chosen and card.entry.place == chosen.place and not self.explanation.isHidden():
+            if card.run and chosen and card.entry.place == chosen.place and not self._foot.isHidden():
+                self._key.set_text(f"{key_to_marks(card.run)}      Click a picture to have its step explained.")
                 self.explanation.set_text(f"{chosen.short}. {step_in_words(card.run, card.run.row_at(step))}")
 
     def turn(self, change: int) -> bool:
@@ -203,7 +219,7 @@ class OneRunPage(Page):
         return min((low for low, _ in spans), default=0), max((high for _, high in spans), default=1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._arranged_for != (self._compact, self._shows_histogram):
+        if self._arranged_for != self._arrangement:
             self._refresh_if_shown()
 
     def _open_run(self, run: float) -> None:

@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QSizePolicy, QStyle, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemDelegate,
+    QHeaderView,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from banditgui.charts.chart import Chart
 from banditgui.figures.arm_rows import BEST, UNTRIED, ArmRow, ArmRows
@@ -152,6 +160,8 @@ class ArmTable(QTableView):
         self.setProperty("role", "arms")
         self.setAccessibleName("Estimates and pulls of each arm")
         set_up_for_reading(self)
+        if corner := self.findChild(QAbstractButton):
+            corner.setAccessibleName("Select all")
 
     @property
     def rows(self) -> ArmRows:
@@ -214,7 +224,7 @@ class ArmTable(QTableView):
             min(headings, max(0.3 * self.width(), self.width() - look.px(100) * len(rows.names)))
         )
         room = (self.width() - side - bar - (look.px(8) if self._indent else 0)) / len(rows.names)
-        ways = [(0, size, 0.6), (1, size, 0.3), *([] if look.presenting else [(1, size - 2, 0.1)])]
+        ways = [(0, size, 0.6), (1, size, 0.3), (1, size - 2, 0.1)]
         fitting = (way for way in ways if self._cell_width(way[0]) * way[1] / size + way[2] * size <= room)
         self.dropped_decimals, self.text_size, gap = next(fitting, (0, size, 0))
         self.setHorizontalScrollBarPolicy(

@@ -3,10 +3,10 @@
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsSimpleTextItem, QLineEdit, QMenu, QMessageBox, QWidget
 
 from banditgui import launch
 from banditgui.figures.figure import Curve
@@ -39,6 +39,24 @@ TESTBED = SMALL.replace(SMALL[SMALL.index("arms = [") : SMALL.index("[[agents]]"
 ENDLESS = 'runs = 100000\nsteps = 100000\n[[agents]]\nkind = "epsilon-greedy"\n'
 
 
+AB_TEST = """
+runs = 300
+steps = 10000
+agents = [
+  { kind = "epsilon-greedy" },
+  { kind = "thompson-beta" },
+  { kind = "random" },
+  { kind = "explore-then-commit", pulls = 2000 },
+]
+bandit = { law = "bernoulli", arms = [{ name = "Page A", mean = 0.04 }, { name = "Page B", mean = 0.05 }] }
+"""
+
+
+def many_agents(count, arms=10):
+    agents = "".join(f'[[agents]]\nkind = "epsilon-greedy"\nepsilon = {place / 20}\n' for place in range(1, count + 1))
+    return f"runs = 5\nsteps = 30\n[bandit]\narms = {arms}\n{agents}[view]\npaused = true\n"
+
+
 def pump(seconds=0.0):
     """Runs the event loop. QTest.qWait would hold the GIL, and starve the worker."""
     end = time.monotonic() + seconds
@@ -50,7 +68,7 @@ def pump(seconds=0.0):
         time.sleep(0.002)
 
 
-def wait_until(condition, patience=120):
+def wait_until(condition, patience=int(__import__("os").environ.get("PAT", 120))):
     end = time.monotonic() + patience
     while not condition():
         assert time.monotonic() < end, "it never happened"
@@ -83,6 +101,13 @@ def drag(widget, points, after_each=pump):
         mouse(widget, QEvent.Type.MouseMove, point)
         after_each()
     mouse(widget, QEvent.Type.MouseButtonRelease, points[-1])
+
+
+def wheel(widget, point, turn):
+    point, plain = QPointF(point), Qt.KeyboardModifier.NoModifier
+    rest = (QPoint(), QPoint(0, turn), Qt.MouseButton.NoButton, plain, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(widget, QWheelEvent(point, widget.mapToGlobal(point), *rest))
+    pump()
 
 
 def along(slider, share):
@@ -124,7 +149,10 @@ def menu_actions(menu):
     found = []
     for action in menu.actions():
         inner = QMenu.menuInAction(action)
-        found += menu_actions(inner) if inner else [action] * (not action.isSeparator())
+        if inner:
+            found += menu_actions(inner)
+        elif not action.isSeparator():
+            found.append(action)
     menu.aboutToHide.emit()
     return found
 
@@ -163,6 +191,30 @@ def rows_of(table):
 def curves(card):
     """The labelled curves of a plot, at every step."""
     return {mark.label: mark.values() for mark in card.chart.figure.marks if isinstance(mark, Curve) and mark.label}
+
+
+def drawn(card):
+    """What its chart shows, once that is laid out."""
+    card.chart.lay_out()
+    wait_until(lambda: card.chart.drawing.figure is card.chart.figure)
+    return card.chart.drawing
+
+
+def y_span(card):
+    return drawn(card).y
+
+
+def end_labels(chart):
+    """Their words, from the top down."""
+    chart.lay_out()
+    texts = [each for each in chart.scene().items() if isinstance(each, QGraphicsSimpleTextItem)]
+    shown = sorted((each for each in texts if each.isVisible() and not each.parentItem()), key=lambda each: each.y())
+    return [" ".join(each.text().split()) for each in shown]
+
+
+def in_view(widget):
+    window = widget.window()
+    return widget.isVisible() and window.rect().contains(QRect(widget.mapTo(window, QPoint()), widget.size()))
 
 
 class Teacher:
@@ -244,6 +296,29 @@ class Teacher:
     def plot_option(self, text):
         choose(self.page.options_menu, text)
         self.settle()
+
+    def lesson(self, number):
+        choose(self.transport.lessons_button.menu(), f"{number}. ")
+        return self
+
+    def present(self, presenting=True):
+        """On a projector of 1280 × 720."""
+        if presenting:
+            self.press("F5")
+            self.window.setWindowState(Qt.WindowState.WindowNoState)
+            self.window.resize(1280, 720)
+            wait_until(lambda: self.session.look.presenting and self.session.look.size == 16)
+        return self.settle()
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
+
+    def export(self, action, name):
+        self.answers.path = self.folder / name
+        choose(self.window.export_menu, action)
+        self.settle()
+        return self.folder / name
 
     def save_as(self, name):
         self.answers.path = self.folder / name

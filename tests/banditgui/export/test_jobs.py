@@ -5,7 +5,6 @@ import html
 import re
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -14,9 +13,12 @@ from PySide6.QtWidgets import QApplication
 
 import banditgui
 from core.io.loading import parse
-from tests.gui.driving import SMALL, choose
+from tests.banditgui.driving import SMALL, choose, click, type_into, wait_until
+from tests.helpers import ROOT
 
-MAIN = Path(__file__).parents[2] / "main.py"
+MAIN = ROOT / "main.py"
+
+
 TRICKY = (
     SMALL.replace('kind = "ucb"', 'kind = "ucb"\nname = "=1+1"\nsweep = { key = "c", values = [1, 2] }')
     .replace('kind = "epsilon-greedy"', 'kind = "epsilon-greedy"\nname = "<b>&"')
@@ -34,10 +36,9 @@ def tricky(open_window):
 
 
 def export(teacher, action, name):
-    teacher.answers.path = teacher.folder / name
-    choose(teacher.window.menus.export, action)
-    assert teacher.settle().notice == f"Saved {name}."
-    return teacher.answers.path
+    path = teacher.export(action, name)
+    assert teacher.notice == f"Saved {name}."
+    return path
 
 
 def command_line(teacher, name, *options):
@@ -61,9 +62,12 @@ def test_a_plot_is_saved_and_copied_at_slide_size(tricky):
     assert image.size().toTuple() == (2560, 1440) and has_ink(image, "#0072b2")
     drawing = ElementTree.parse(export(tricky, "Save plot", "plot.svg"))
     texts = {element.text for element in drawing.iter("{http://www.w3.org/2000/svg}text")}
-    assert {"Average reward", "Step", "Reward", "<b>&", "=1+1", "60"} <= texts
+    assert {"Average reward", "Step", "Reward", "<b>&", "=1+1", "60"} <= {
+        text.partition(":")[0].strip() for text in texts
+    }
     assert b"/MediaBox [0 0 960" in export(tricky, "Save plot", "plot.pdf").read_bytes()
-    choose(tricky.window.menus.export, "Copy plot")
+    choose(tricky.window.export_menu, "Copy plot")
+    tricky.settle()
     assert QApplication.clipboard().image().size() == image.size()
 
 
@@ -121,14 +125,30 @@ def test_a_bad_export_is_refused_by_name(tricky, arguments, cause):
     assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
 
 
-def test_unfinished_results_are_not_exported(open_window):
-    teacher = open_window('steps = 1000000\n[[agents]]\nkind = "greedy"')
-    choose(teacher.window.menus.export, "Curves")
-    assert teacher.notice == "The runs have not finished yet."
-
-
 def test_the_command_line_exports_the_stage_and_agents_that_the_window_shows(open_window):
     hidden = '[[agents]]\nkind = "oracle"\nhidden = true\n[[lesson.stages]]\nsteps = 7'
     teacher = open_window(SMALL + hidden).settle()
     assert command_line(teacher, "command.csv").returncode == 0
     assert read_csv(export(teacher, "Curves", "window.csv")) == read_csv(teacher.folder / "command.csv")
+
+
+def test_an_export_under_way_is_finished_before_the_app_ends(open_window):
+    teacher = open_window(SMALL.replace("steps = 60", "steps = 20000")).settle()
+    teacher.answers.path = teacher.folder / "curves.csv"
+    choose(teacher.window.export_menu, "Curves")
+    teacher.leave()
+    assert len(teacher.answers.path.read_bytes().splitlines()) == 40_001
+
+
+def test_an_export_simulates_what_is_missing_and_can_be_stopped(open_window):
+    teacher = open_window(SMALL + 'tab = "study"').settle()
+    assert len(read_csv(export(teacher, "Curves", "small.csv"))) == 120
+    type_into(teacher.transport.fields["steps"], 1_000_000)
+    type_into(teacher.transport.fields["runs"], 100_000)
+    teacher.answers.path = teacher.folder / "endless.csv"
+    choose(teacher.window.export_menu, "Curves")
+    wait_until(teacher.window.status.isVisible)
+    click(teacher.window.status.stop_button)
+    assert teacher.notice == "The export was stopped, and nothing was saved."
+    teacher.leave()
+    assert not list(teacher.folder.glob("*endless*"))

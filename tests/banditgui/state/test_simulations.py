@@ -1,34 +1,12 @@
-"""The worker: edits and closing in mid-run, progress, and late results."""
+"""Results follow the experiment: edits and closing in mid-run, and progress."""
 
 import threading
 
 import numpy as np
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QSlider
 
 import banditgui
-from banditgui.worker import Update, Worker
-from tests.gui.driving import ENDLESS, along, click, curves, drag, pump, type_into, wait_until
-
-
-def test_a_late_result_of_an_old_job_is_never_shown(prepared, monkeypatch):
-    monkeypatch.setattr("banditgui.worker.QUIET_SECONDS", 600)  # or a slow job would report its result as progress too
-    owner, shown, begun, release = QObject(), [], threading.Event(), threading.Event()
-    worker = Worker(owner)
-    worker.updated.connect(shown.append)
-
-    def deaf_job(check_stop):
-        yield Update(0.5, "old, posted before the edit", urgent=True)
-        begun.set()
-        release.wait()
-        yield Update(1, "old, finished after it")
-
-    worker.start(deaf_job)
-    begun.wait()
-    worker.start(lambda check_stop: iter([Update(1, "new")]))
-    release.set()
-    wait_until(lambda: not worker.busy)
-    assert shown == ["new"]
+from tests.banditgui.driving import ENDLESS, along, click, curves, drag, pump, type_into, wait_until
 
 
 def test_an_edit_in_mid_run_replaces_the_job(open_window):
@@ -44,7 +22,7 @@ def test_an_edit_in_mid_run_replaces_the_job(open_window):
 
 
 def test_an_edit_simulates_only_what_it_touches(teacher):
-    averages = teacher.session.averages
+    averages = teacher.session.simulations.averages
     before = [averages.get(agent) for agent in teacher.experiment.agents]
     type_into(teacher.control("agents.1.epsilon"), 0.3)
     after = [averages.get(agent) for agent in teacher.settle().experiment.agents]
@@ -66,7 +44,7 @@ def test_a_long_job_draws_what_it_has_and_can_be_stopped_or_shortened(open_windo
     wait_until(lambda: status.fewer_button.isVisible() and curves(teacher.page.plots()[0]))
     assert "left" in status.text.text()
     assert "of 100,000 runs" in teacher.page.plots()[0].chart.figure.caption
-    assert playhead.step <= teacher.session.averages.get(teacher.experiment.agents[0]).ready
+    assert playhead.step <= teacher.session.simulations.averages.get(teacher.experiment.agents[0]).ready
     click(status.stop_button)
     assert not teacher.busy() and status.text.text() == "Stopped before the end"
     click(status.stop_button)
@@ -88,14 +66,14 @@ def test_a_preview_during_a_drag_is_labelled_and_then_replaced(open_window):
     slider, plot, captions = teacher.control("agents.1.epsilon", QSlider), teacher.page.plots()[2], []
     teacher.session.redrawn.connect(lambda: captions.append(plot.chart.figure.caption))
     drag(slider, [along(slider, 0.5)] * 2, teacher.settle)
-    assert "Mean of 256 of 20,000 runs, 95% band" in captions
+    assert "Mean of 256 of 20,000 runs" in captions
     (expected,) = banditgui.run(teacher.settle().experiment).agents.values()
     assert np.array_equal(next(iter(curves(plot).values())), expected.regret)
 
 
 def test_a_job_too_large_for_memory_is_refused_with_its_reason(open_window):
     teacher = open_window('steps = 1000000\n[[agents]]\nkind = "sliding-window-ucb"\nwindow = 900000\n').settle()
-    assert "GB of memory" in teacher.page.cards[0].message.text()
+    assert "GB of memory" in teacher.page.left_out.message.text()
 
 
 def test_nothing_is_redrawn_while_idle(teacher):

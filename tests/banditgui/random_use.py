@@ -1,4 +1,4 @@
-"""Uses the window at random while jobs run. The long form: python -m tests.gui.random_use --minutes 20"""
+"""Uses the window at random while jobs run. The long form: python -m tests.banditgui.random_use --minutes 20"""
 
 import argparse
 import faulthandler
@@ -14,8 +14,7 @@ from collections import deque
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -34,9 +33,11 @@ from PySide6.QtWidgets import (
 import banditgui
 from banditgui import launch
 from banditgui.charts.chart import Chart
+from banditgui.panels.pasting import ReadingChooser
 from banditgui.resources import ASSETS
-from tests.gui import driving
-from tests.gui.driving import LEFT, Buttons, pump
+from tests.banditgui import driving
+from tests.banditgui.driving import LEFT, Buttons, pump
+from tests.banditgui.leaks import leaks, telling_words, text_of
 
 TYPED = (
     "0",
@@ -82,6 +83,9 @@ KEYS = (
     "Ctrl+Y",
 )
 PASTED = ("A\t1\t2\nB\t0,5\t1", "0.2\n0.9\n0.9", "mean;sd\n1000000.01;0\n1000000;0", "5", "junk")
+PASTED += ("A\t1,250\nB\t2", "[0.2, 0.6, 0.4]", "arm\treward\nA\t1\nB\t0\nA\t0", "name\tprobability\nx\t4%\ny\t5%")
+EXPORTS = {"Save plot": "plot.svg", "Report": "report.html"}
+EXPORTS |= dict.fromkeys(("Curves", "Tables", "Leaderboard", "Study"), "table.csv")
 CHECKED_PULLS = 2e6
 
 
@@ -92,13 +96,13 @@ class RandomUser:
         (folder / "agent.py").write_bytes((ASSETS / "agent_template.py").read_bytes())
         (folder / "bad.toml").write_text("runs = [")
         self.recent = deque(maxlen=12)
-        self.curves_checked = 0
+        self.curves_checked = self.pastes = self.hidden_views = self.hidden_exports = 0
 
     def act(self):
         actions = {
             self.type: 16, self.click: 16, self.pick: 12, self.slide: 10, self.press: 14, self.use_chart: 8,
             self.switch: 12, self.use_menu: 12, self.edit_arm: 5, self.select: 4, self.wait: 6, self.resize: 1,
-            self.reopen: 0.2,
+            self.paste: 3, self.reopen: 0.2,
         }  # fmt: skip
         (action,) = self.random.choices(list(actions), list(actions.values()))
         self.recent.append(action.__name__)
@@ -108,6 +112,7 @@ class RandomUser:
         for dialog in self.teacher.window.findChildren(QDialog):
             dialog.close()
         pump()
+        self.check_nothing_hidden_is_shown()
 
     def any(self, kind, wanted=lambda widget: True):
         found = [
@@ -152,21 +157,7 @@ class RandomUser:
         if way == 0:
             QTest.mouseMove(view, point)
         elif way == 1:
-            turn, plain = QPoint(0, self.random.choice([-240, 240, 2400])), Qt.KeyboardModifier.NoModifier
-            place = QPointF(view.mapToGlobal(point))
-            QApplication.sendEvent(
-                view,
-                QWheelEvent(
-                    QPointF(point),
-                    place,
-                    QPoint(),
-                    turn,
-                    Qt.MouseButton.NoButton,
-                    plain,
-                    Qt.ScrollPhase.NoScrollPhase,
-                    False,
-                ),
-            )
+            driving.wheel(view, point, self.random.choice([-240, 240, 2400]))
         else:
             driving.drag(view, [point, point if way == 2 else self.point(chart)], lambda: None)
 
@@ -193,6 +184,13 @@ class RandomUser:
             if table.model().index(row, column).flags() & Qt.ItemFlag.ItemIsEditable:
                 driving.edit_cell(table, row, column, self.text())
 
+    def paste(self):
+        self.teacher.window.setFocus()
+        self.teacher.paste(self.random.choice(PASTED))
+        if chooser := self.teacher.window.findChild(ReadingChooser):
+            driving.click(self.random.choice(chooser.buttons))
+        self.pastes += 1
+
     def select(self):
         if agents := self.any(QListWidget):
             QTest.mouseClick(agents.viewport(), LEFT, pos=self.point(agents.viewport()))
@@ -207,6 +205,23 @@ class RandomUser:
     def reopen(self):
         self.teacher.leave()
         self.teacher = driving.Teacher(self.folder, self.answers, driving.SMALL)
+
+    def check_nothing_hidden_is_shown(self):
+        session = self.teacher.session
+        if session.truth_hidden and session.view.tab != "play":  # a game is revealed by its own button
+            assert leaks(self.teacher) == []
+            self.hidden_views += 1
+
+    def check_an_export_hides_the_truth(self):
+        teacher, (action, name) = self.teacher, self.random.choice(list(EXPORTS.items()))
+        teacher.session.document.set_view(hide_truth=True)
+        teacher.session.edit(lambda _: {"title": "", "notes": ""})
+        (self.folder / name).unlink(missing_ok=True)
+        self.recent.append(action)
+        if teacher.settle().session.exhibit.entries and (path := teacher.export(action, name)).exists():
+            assert telling_words(text_of(path)) == []
+            self.hidden_exports += 1
+        teacher.session.document.set_view(hide_truth=self.random.random() < 0.5)
 
     def check_nothing_is_stale(self):
         """Once the jobs end, the curves on screen are those of a fresh simulation of the open experiment."""
@@ -261,12 +276,14 @@ def main():
                     actions += 1
                     user.act()
                 user.check_nothing_is_stale()
+                user.check_an_export_hides_the_truth()
             except Exception:
                 note_fault(*sys.exc_info())
             if time.monotonic() - started > 60 * minutes:
                 minutes += 1
                 print(
-                    f"{actions:,} actions, {user.curves_checked:,} curves checked, {resident_megabytes():.0f} MB, "
+                    f"{actions:,} actions, {user.curves_checked:,} curves checked, {user.hidden_views:,} hidden views, "
+                    f"{user.hidden_exports:,} hidden exports, {resident_megabytes():.0f} MB, "
                     f"{len(app.allWidgets())} widgets, {threading.active_count()} threads",
                     flush=True,
                 )

@@ -1,9 +1,10 @@
+import gc
 import multiprocessing
 import threading
 
 import pytest
 
-from tests.gui import driving
+from tests.banditgui import driving
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +16,7 @@ def qapp_args():
 def prepared(qapp):
     from banditgui import launch
 
+    gc.freeze()
     return launch.prepare(qapp)
 
 
@@ -36,6 +38,8 @@ def open_window(prepared, qtbot, answers, tmp_path):
     yield open_window
     for teacher in teachers:
         teacher.leave()
+    teachers.clear()
+    gc.collect()  # an item that PySide deletes twice then crashes the test that made it, or the next
     assert [thread for thread in threading.enumerate() if thread.name == "worker"] == []
     driving.wait_until(lambda: not multiprocessing.active_children())
 
