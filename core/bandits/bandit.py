@@ -115,6 +115,10 @@ class Bandit(RewardSettings):
         lists = {id(phase.payouts): phase.payouts for phase in self.phases}  # a change of means shares the last list
         return tuple(dict.fromkeys(itertools.chain.from_iterable(lists.values())))
 
+    def __eq__(self, other: object) -> bool:
+        """By its settings alone. pydantic would also compare what has been worked out, and trip over the arrays."""
+        return isinstance(other, Bandit) and self.declared() == other.declared()
+
     def __hash__(self) -> int:
         return hash((self.arm_count, self.law, self.sd, self.scale, self.shift, type(self.drift)))
 

@@ -43,3 +43,11 @@ def test_true_values_that_differ_read_differently(bandit, shown):
 def test_drawn_values_of_a_tiny_scale_read_differently():
     bandit = build({"scale": 1e-9}).bandit
     assert [show_fixed(value, bandit.decimals) for value in (1.54e-9, -0.3e-9)] == ["1.5e−9", "−3e−10"]
+
+
+@each_bandit
+def test_bandits_that_have_been_played_can_still_be_compared(bandit):
+    one, twin, other = (build(bandit | keys, agent("greedy")) for keys in ({}, {}, {"shift": 9}))
+    for experiment in one, twin, other:
+        banditgui.trace(experiment)
+    assert one == twin != other and hash(one.bandit) == hash(twin.bandit)
