@@ -4,10 +4,7 @@ import pytest
 
 from core.errors import ExperimentError
 from core.spec.address import Address
-from tests.helpers import (
-    agent,
-    build,
-)
+from tests.helpers import agent, build
 
 
 def test_an_error_carries_its_address_and_its_reason():

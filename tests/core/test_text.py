@@ -5,9 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.text import decimals_apart, printable, show, show_exactly, show_fixed, show_percent, suggest
-from tests.helpers import (
-    QUICK,
-)
+from tests.helpers import QUICK
 
 
 def read(text):

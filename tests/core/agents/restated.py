@@ -6,10 +6,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from tests.helpers import (
-    coins,
-    trace,
-)
+from tests.helpers import coins, trace
 
 ARMS, STEPS = 4, 120
 NORMAL = {"arms": [0.2, 0.5, 0.6, -0.3], "sd": 0.7}

@@ -1,10 +1,6 @@
 import pytest
 
-from tests.helpers import (
-    agent,
-    constant,
-    trace,
-)
+from tests.helpers import agent, constant, trace
 
 
 def test_an_estimate_is_divided_by_its_own_count():

@@ -2,15 +2,7 @@ import pytest
 
 from core.agents.catalogue import AGENTS
 from core.errors import ExperimentError
-from tests.helpers import (
-    agent,
-    coins,
-    constant,
-    every_agent,
-    outcome,
-    outcomes,
-    trace,
-)
+from tests.helpers import agent, coins, constant, every_agent, outcome, outcomes, trace
 
 MAXIMISERS = [player for player in every_agent() if "ties" in AGENTS[player["kind"]].model_fields]
 

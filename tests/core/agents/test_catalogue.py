@@ -7,15 +7,7 @@ import banditgui
 from core.agents.catalogue import AGENTS
 from core.bandits.drifts import DRIFTS
 from core.bandits.laws import LAWS
-from tests.helpers import (
-    CURVES,
-    KINDS,
-    agent,
-    build,
-    coins,
-    constant,
-    every_agent,
-)
+from tests.helpers import CURVES, KINDS, agent, build, coins, constant, every_agent
 
 LAW_KEYS = {
     "student-t": {"df": 2.5},

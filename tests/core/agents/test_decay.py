@@ -1,15 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.core.agents.restated import (
-    NORMAL,
-)
-from tests.helpers import (
-    agent,
-    constant,
-    outcome,
-    trace,
-)
+from tests.core.agents.restated import NORMAL
+from tests.helpers import agent, constant, outcome, trace
 
 DECAYS = [
     (None, [0.8, 0.8, 0.8, 0.8]),

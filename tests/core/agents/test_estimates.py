@@ -7,15 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import (
-    QUICK,
-    agent,
-    coins,
-    constant,
-    outcomes,
-    trace,
-    traces,
-)
+from tests.helpers import QUICK, agent, coins, constant, outcomes, trace, traces
 
 # Each of these goes by Q alone, or adds a bonus that is the same for arms with the same N.
 BY_AVERAGES = [

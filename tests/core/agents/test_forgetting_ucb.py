@@ -6,16 +6,8 @@ from statistics import fmean
 import pytest
 
 from core.engine.jobs import Job, run_jobs
-from tests.core.agents.restated import (
-    assert_pulls_its_highest_index,
-    faded,
-    normal_and_coins,
-    tried,
-)
-from tests.helpers import (
-    agent,
-    build,
-)
+from tests.core.agents.restated import assert_pulls_its_highest_index, faded, normal_and_coins, tried
+from tests.helpers import agent, build
 
 
 def windowed(past, arm, t):

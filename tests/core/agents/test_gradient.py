@@ -5,16 +5,8 @@ import numpy as np
 import pytest
 from scipy import special
 
-from tests.core.agents.restated import (
-    ARMS,
-    assert_follows_its_chances,
-)
-from tests.helpers import (
-    agent,
-    constant,
-    outcome,
-    trace,
-)
+from tests.core.agents.restated import ARMS, assert_follows_its_chances
+from tests.helpers import agent, constant, outcome, trace
 
 
 def gradient_chances(past, baseline):

@@ -14,12 +14,7 @@ from tests.core.agents.restated import (
     steps_of,
     tried,
 )
-from tests.helpers import (
-    agent,
-    constant,
-    outcome,
-    trace,
-)
+from tests.helpers import agent, constant, outcome, trace
 
 
 def unbiased(past, arm, t):

@@ -3,11 +3,7 @@ from hypothesis import strategies as st
 
 from core.agents.catalogue import AGENTS
 from core.agents.labels import labels, palette_places, short_labels
-from tests.helpers import (
-    QUICK,
-    agent,
-    build,
-)
+from tests.helpers import QUICK, agent, build
 
 
 def test_labels_tell_every_agent_apart():

@@ -4,11 +4,7 @@ import numpy as np
 
 from core.agents.catalogue import AGENTS
 from core.agents.policy import Briefing
-from tests.helpers import (
-    KINDS,
-    every_agent,
-    traces,
-)
+from tests.helpers import KINDS, every_agent, traces
 
 
 def test_only_the_oracle_is_shown_the_truth():

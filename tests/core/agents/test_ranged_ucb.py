@@ -3,18 +3,8 @@ from statistics import fmean
 
 import pytest
 
-from tests.core.agents.restated import (
-    assert_pulls_its_highest_index,
-    kl_by_bisection,
-    normal_and_coins,
-    tried,
-    unit,
-)
-from tests.helpers import (
-    agent,
-    constant,
-    trace,
-)
+from tests.core.agents.restated import assert_pulls_its_highest_index, kl_by_bisection, normal_and_coins, tried, unit
+from tests.helpers import agent, constant, trace
 
 
 def tuned(rewards, t):

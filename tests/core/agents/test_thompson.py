@@ -2,19 +2,8 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from tests.core.agents.restated import (
-    ARMS,
-    COINS,
-    NORMAL,
-    STEPS,
-    faded,
-    steps_of,
-)
-from tests.helpers import (
-    agent,
-    constant,
-    trace,
-)
+from tests.core.agents.restated import ARMS, COINS, NORMAL, STEPS, faded, steps_of
+from tests.helpers import agent, constant, trace
 
 
 @pytest.mark.parametrize("discount", [1, 0.9])

@@ -5,21 +5,8 @@ import numpy as np
 import pytest
 
 from core.agents.catalogue import AGENTS
-from tests.core.agents.restated import (
-    ARMS,
-    STEPS,
-    assert_pulls_its_highest_index,
-    normal_and_coins,
-    recency,
-    tried,
-)
-from tests.helpers import (
-    agent,
-    constant,
-    every_agent,
-    outcome,
-    trace,
-)
+from tests.core.agents.restated import ARMS, STEPS, assert_pulls_its_highest_index, normal_and_coins, recency, tried
+from tests.helpers import agent, constant, every_agent, outcome, trace
 
 BOUNDED = [player for player in every_agent(0, 100) if "bonus" in AGENTS[player["kind"]].shown]
 

@@ -1,12 +1,5 @@
-from tests.core.agents.restated import (
-    NORMAL,
-    assert_follows_its_chances,
-)
-from tests.helpers import (
-    agent,
-    constant,
-    trace,
-)
+from tests.core.agents.restated import NORMAL, assert_follows_its_chances
+from tests.helpers import agent, constant, trace
 
 
 def test_turn_takers():

@@ -2,11 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.helpers import (
-    RARE,
-    agent,
-    outcome,
-)
+from tests.helpers import RARE, agent, outcome
 
 
 @pytest.mark.parametrize(

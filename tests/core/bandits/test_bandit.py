@@ -2,12 +2,9 @@ import math
 
 import pytest
 
+import banditgui
 from core.text import show_fixed
-from tests.helpers import (
-    build,
-    coins,
-    constant,
-)
+from tests.helpers import agent, build, coins, constant, each_bandit
 
 
 @pytest.mark.parametrize(

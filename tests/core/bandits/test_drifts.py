@@ -4,14 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.helpers import (
-    RARE,
-    agent,
-    coins,
-    constant,
-    outcome,
-    trace,
-)
+from tests.helpers import RARE, agent, coins, constant, outcome, trace
 
 
 def means_by_step(bandit, steps):

@@ -1,13 +1,7 @@
 import pytest
 from scipy import stats
 
-from tests.helpers import (
-    RARE,
-    agent,
-    constant,
-    outcome,
-    trace,
-)
+from tests.helpers import RARE, agent, constant, outcome, trace
 
 
 def test_mixed_arms_each_follow_their_own_law():

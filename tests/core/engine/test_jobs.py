@@ -5,9 +5,7 @@ import pytest
 
 from core.errors import ExperimentError
 from tests.core.engine.dividing import finish, job_of
-from tests.helpers import (
-    outcomes,
-)
+from tests.helpers import outcomes
 
 
 def test_an_experiment_with_no_agents_is_refused():

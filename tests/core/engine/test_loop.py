@@ -5,17 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.helpers import (
-    BANDITS,
-    CURVES,
-    agent,
-    build,
-    each_bandit,
-    every_agent,
-    outcome,
-    outcomes,
-    traces,
-)
+from tests.helpers import BANDITS, CURVES, agent, build, each_bandit, every_agent, outcome, outcomes, traces
 
 
 def differences(one, other):

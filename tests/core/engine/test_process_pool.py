@@ -14,11 +14,7 @@ from core.engine.process_pool import ProcessPool
 from core.engine.scheduler import work_through
 from core.stopping import Cancelled, stopping_by
 from tests.core.engine.dividing import ENDLESS, assert_same, finish, job_of
-from tests.helpers import (
-    agent,
-    build,
-    sweep,
-)
+from tests.helpers import agent, build, sweep
 
 
 @pytest.fixture

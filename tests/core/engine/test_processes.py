@@ -11,9 +11,7 @@ import pytest
 
 from core.engine.processes import Child
 from tests.core.engine.dividing import ENDLESS
-from tests.helpers import (
-    ROOT,
-)
+from tests.helpers import ROOT
 
 needs_signals = pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs POSIX signals")
 

@@ -2,12 +2,7 @@ import numpy as np
 import pytest
 
 from core.results.game import Game
-from tests.helpers import (
-    BANDITS,
-    agent,
-    build,
-    trace,
-)
+from tests.helpers import BANDITS, agent, build, trace
 
 SCHEDULED = {"arms": [1, 2, 3], "drift": {"kind": "schedule", "changes": [{"after": 5, "means": [10, 20, 30]}]}}
 

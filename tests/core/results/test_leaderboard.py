@@ -9,12 +9,7 @@ from core.errors import ExperimentError
 from core.results.intervals import Interval
 from core.results.leaderboard import leaderboard, leaderboard_table, summary
 from core.results.outcome import Scores
-from tests.helpers import (
-    RARE,
-    agent,
-    build,
-    constant,
-)
+from tests.helpers import RARE, agent, build, constant
 
 
 @pytest.mark.parametrize("runs", [4, 40])

@@ -1,10 +1,6 @@
 import pytest
 
-from tests.helpers import (
-    agent,
-    outcome,
-    outcomes,
-)
+from tests.helpers import agent, outcome, outcomes
 
 
 def test_blocks_of_runs_merge_into_the_plain_statistics():

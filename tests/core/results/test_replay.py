@@ -8,14 +8,7 @@ from scipy import special
 import banditgui
 from core.engine.loop import Task
 from core.results.replay import detailed_steps, replay
-from tests.helpers import (
-    agent,
-    build,
-    constant,
-    every_agent,
-    trace,
-    traces,
-)
+from tests.helpers import agent, build, constant, every_agent, trace, traces
 
 
 def test_a_replay_with_few_tables_is_the_same_run():

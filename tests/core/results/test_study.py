@@ -8,13 +8,7 @@ from core.errors import ExperimentError
 from core.results.study import run_study
 from core.spec.sweeps import swept_bandit
 from core.stopping import Cancelled, stopping_by
-from tests.helpers import (
-    agent,
-    build,
-    coins,
-    outcome,
-    sweep,
-)
+from tests.helpers import agent, build, coins, outcome, sweep
 
 
 def assert_point_is_run(curve, point, result, first=1):

@@ -2,14 +2,7 @@ import numpy as np
 import pytest
 
 import banditgui
-from tests.helpers import (
-    agent,
-    build,
-    constant,
-    each_bandit,
-    every_agent,
-    trace,
-)
+from tests.helpers import agent, build, constant, each_bandit, every_agent, trace
 
 
 @each_bandit

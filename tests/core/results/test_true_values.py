@@ -8,13 +8,7 @@ from hypothesis import strategies as st
 
 from core.bandits.laws import LAWS
 from core.results.true_values import lai_robbins, opening, truth_history
-from tests.helpers import (
-    QUICK,
-    agent,
-    build,
-    coins,
-    trace,
-)
+from tests.helpers import QUICK, agent, build, coins, trace
 
 
 @pytest.mark.parametrize(

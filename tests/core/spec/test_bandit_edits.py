@@ -6,11 +6,7 @@ from hypothesis import strategies as st
 from core.bandits.laws import LAWS
 from core.results.true_values import opening
 from core.spec.bandit_edits import arm_with, as_listed, with_arm_added, with_law, without_arms
-from tests.helpers import (
-    QUICK,
-    build,
-    coins,
-)
+from tests.helpers import QUICK, build, coins
 
 ARMS = [
     {"mean": 0.3, "sd": 0.2},

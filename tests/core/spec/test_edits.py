@@ -4,10 +4,7 @@ from core.agents.labels import palette_places
 from core.errors import ExperimentError
 from core.spec.address import Address
 from core.spec.edits import changes_for, without_agent
-from tests.helpers import (
-    agent,
-    build,
-)
+from tests.helpers import agent, build
 
 
 def test_the_other_agents_keep_their_colours_when_one_goes():

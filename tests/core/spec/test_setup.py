@@ -1,7 +1,4 @@
-from tests.helpers import (
-    agent,
-    build,
-)
+from tests.helpers import agent, build
 
 
 def test_an_agent_keeps_its_id_through_edits_and_a_copy_gets_its_own():

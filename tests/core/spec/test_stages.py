@@ -2,11 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.spec.stages import edited
-from tests.helpers import (
-    QUICK,
-    agent,
-    build,
-)
+from tests.helpers import QUICK, agent, build
 
 STAGES = [
     {"label": "shares all"},

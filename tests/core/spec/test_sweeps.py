@@ -1,11 +1,6 @@
 import banditgui
 from core.spec.sweeps import bandit_sweeps
-from tests.helpers import (
-    agent,
-    build,
-    coins,
-    sweep,
-)
+from tests.helpers import agent, build, coins, sweep
 
 
 def test_only_settings_with_an_effect_are_offered():

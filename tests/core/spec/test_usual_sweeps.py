@@ -3,12 +3,7 @@ import pytest
 
 import banditgui
 from core.spec.usual_sweeps import sweeping_agents, sweeping_bandit
-from tests.helpers import (
-    agent,
-    build,
-    each_bandit,
-    every_agent,
-)
+from tests.helpers import agent, build, each_bandit, every_agent
 
 
 def test_like_agents_all_sweep_their_main_setting():
