@@ -1,5 +1,6 @@
 """The main window: it lays out the parts, and switches between pages and modes."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -28,8 +29,9 @@ from banditgui.state.session import Session
 from banditgui.theme.qt import app_icon
 from banditgui.widgets.basic import STRETCH, check_box, column, holder, row, tab_bar
 from banditgui.widgets.notice import Notice
-from banditgui.widgets.waiting import see_out
+from banditgui.widgets.waiting import see_out, wait_for
 from banditgui.worker import Worker, drawing
+from core.spec.experiment import Experiment
 from core.spec.view import TABS
 
 _PAGES: dict[str, type[Page]] = {
@@ -48,7 +50,7 @@ class MainWindow(QMainWindow):
         """`home` is the folder for preferences and drafts."""
         shield_overrides()
         super().__init__()
-        self.session = session = Session(self, lambda view: _PAGES[view.tab].needs(view))
+        self.session = session = Session(self, lambda view: _PAGES[view.tab].needs(view), self._wait_for_edit)
         self.settings = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
         self.preferences = Preferences(session, self, self.settings)
         self.preferences.restore_place()
@@ -121,6 +123,9 @@ class MainWindow(QMainWindow):
         self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting)
         self.setFocus()
         self._resized.start()
+
+    def _wait_for_edit(self, edit: Callable[[], Experiment]) -> Experiment:
+        return wait_for(self, "Making the change…", lambda _: edit())
 
     def _follow_session(self) -> None:
         session, page = self.session, self.page

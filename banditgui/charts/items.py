@@ -59,11 +59,8 @@ class Layer:
             item = spare[kind].pop() if spare.get(kind) else self._new_item(kind, frame)
             item.setZValue(self._depth + order / len(marks))
             item.setVisible(_fill(item, mark, frame))
-        for kind, items in spare.items():
-            for item in items[:-4]:
-                self._items[kind].remove(item)
-                self._box.removeItem(item)
-            for item in items[-4:]:
+        for items in spare.values():
+            for item in items:
                 item.hide()
 
     def _new_item(self, kind: type, frame: Frame) -> Any:

@@ -125,4 +125,4 @@ class Figure:
     @property
     def cells(self) -> int:
         """Roughly the work of drawing it."""
-        return sum(mark.count for mark in self.marks if isinstance(mark, Curve))
+        return sum(mark.count + 20_000 for mark in self.marks if isinstance(mark, Curve))

@@ -18,6 +18,7 @@ from core.stopping import check_stop
 
 _FEWEST_BUCKETS = 25
 _SHADE, _MOST_INK = 0.2, 0.075  # the opacity of one shade, and of them all, spread over the plot
+_MOST_MARKED = 14  # past this, markers and shades only make patterns of their own
 _MARKER_PITCH = 110  # pixels between a line's markers
 
 
@@ -60,15 +61,14 @@ class _Series:
 
 def _spread(series: Sequence[_Series]) -> float:
     """How far the trends of the curves range, all together."""
-    parts = [
-        part
-        for each in series
-        if len(values := each.values[each.shown])
-        for part in np.array_split(values, min(10, len(values)))
-    ]
-    levels = np.array([part.mean() for part in parts])
-    levels = levels[np.isfinite(levels)]
-    return float(np.ptp(levels)) if levels.size else 0.0
+    levels = [np.zeros(0)]
+    for each in series:
+        if len(values := each.values[each.shown]):
+            edges = np.unique(np.linspace(0, len(values), 11).astype(int))
+            levels.append(np.add.reduceat(values, edges[:-1]) / np.diff(edges))
+    known = np.concatenate(levels)
+    known = known[np.isfinite(known)]
+    return float(np.ptp(known)) if known.size else 0.0
 
 
 def _steps_to_calm(series: _Series, spread: float, finer: float) -> float:
@@ -184,12 +184,11 @@ def _faint_enough(shades: Sequence[Area], y: Span) -> list[Area]:
     return [replace(shade, opacity=min(shade.opacity, _MOST_INK / max(covered, 1e-9))) for shade in shades]
 
 
-def _key(series: Sequence[_Series], size: int, log: bool, calm: bool) -> str:
-    banded = any(each.curve.margins and not (size > 1 and each.curve.noise_lasts) for each in series) and not calm
-    if size == 1:
-        return "Shade: 95% interval" if banded else ""
-    line = "Line: mean of nearby steps" if log else f"Line: mean of {size:,} steps"
-    return line if calm else f"{line}. Shade: {'95% interval' if banded else 'their range'}"
+def _key(series: Sequence[_Series], size: int, log: bool, shaded: bool) -> str:
+    banded = any(each.curve.margins and not (size > 1 and each.curve.noise_lasts) for each in series)
+    line = "" if size == 1 else "Line: mean of nearby steps" if log else f"Line: mean of {size:,} steps"
+    shade = "" if not shaded else "Shade: 95% interval" if banded else "Shade: their range"
+    return ". ".join(filter(None, (line, shade)))
 
 
 def fitted(figure: Figure, look: Look, width: int, height: int, zoom: Span | None = None) -> Drawing:
@@ -204,7 +203,8 @@ def fitted(figure: Figure, look: Look, width: int, height: int, zoom: Span | Non
     series = [_Series.of(mark, x) for mark in figure.marks if isinstance(mark, Curve)]
     spread = _spread(series)
     size = _bucket_size(figure, series, x[1] - x[0], width, spread)
-    shade = 0.0 if figure.calm else _SHADE
+    crowded = sum(bool(each.curve.pen.marker) for each in series) > _MOST_MARKED
+    shade = 0.0 if figure.calm or crowded else _SHADE
     lines, shades = [], []
     for each in series:
         check_stop()
@@ -214,11 +214,11 @@ def fitted(figure: Figure, look: Look, width: int, height: int, zoom: Span | Non
         shades += areas
     y = _y_span(figure, [*plain, *lines], shades, x, zoom is not None)
     shades = _faint_enough(shades, y) if not figure.y.log else shades
-    marked = [line for line in lines if line.pen.marker and len(line.x) > 1]
+    marked = [line for line in lines if line.pen.marker and len(line.x) > 1 and not crowded]
     markers = [
         _markers(line, x, figure.x.log, width, (turn + 0.6) / (len(marked) + 0.2)) for turn, line in enumerate(marked)
     ]
-    drawing = Drawing(figure, [*shades, *plain, *lines, *markers], x, y, _key(series, size, figure.x.log, figure.calm))
+    drawing = Drawing(figure, [*shades, *plain, *lines, *markers], x, y, _key(series, size, figure.x.log, bool(shades)))
     if figure.strip:
         share = min(0.4, 2.1 * look.small / height)
         bottom = y[0] - (y[1] - y[0]) * share / (1 - share)

@@ -20,6 +20,7 @@ from banditgui.widgets.basic import STRETCH, Button, column, explain, holder, ke
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.widgets.score_table import ScoreTable
+from banditgui.worker import Preparer
 from core.results.game import Game
 from core.results.replay import Trace
 from core.results.true_values import TrueArms
@@ -63,23 +64,26 @@ class PlayPage(Page):
         )
         self._buttons = holder(self._button_row)
         self.setLayout(column(head, (board, 1), self._buttons, self._by_number, self._rivals, self.scores))
-        self._deal()
+        self.revealed = False
+        self._dealt: object = None
+        self._dealer = Preparer(self, self._take_game)  # a long schedule is slow to shuffle
+        self._dealer.updated.connect(self._refresh_if_shown)
 
     def plots(self) -> list[PlotCard]:
         return [self.picture]
 
     def new_game(self) -> None:
-        self._deal()
+        self._dealt = None
         self.refresh()
 
     def pull(self, arm: int) -> None:
-        if not self.revealed and self.game.left and 0 <= arm < self.game.bandit.arm_count:
+        if not (self.revealed or self._dealer.busy) and self.game.left and 0 <= arm < self.game.bandit.arm_count:
             self.game.pull(arm)
             self.refresh()
             self.table.scroll_to(arm)
 
     def reveal(self) -> None:
-        self.revealed = True
+        self.revealed = not self._dealer.busy
         self.refresh()
 
     def turn(self, change: int) -> bool:
@@ -98,17 +102,27 @@ class PlayPage(Page):
     def _truth(self) -> TrueArms | None:
         return self.game.true_arms if self.revealed else None
 
-    def _deal(self) -> None:
-        self._dealt = (self.session.experiment.bandit, self.session.document.openings)
-        self.game = Game(self._dealt[0], secrets.randbelow(10**12), self.session.view.budget)
-        self.revealed = False
+    def _take_game(self, game: Game) -> None:
+        self.game = game
+
+    def _deal_if_needed(self) -> None:
+        session = self.session
+        bandit, budget = session.experiment.bandit, session.view.budget
+        work = 20 * bandit.arm_count * len(bandit.phases)
+        if self._dealt != (bandit, session.document.openings):
+            self._dealt, self.revealed = (bandit, session.document.openings), False
+            self._dealer.prepare(partial(Game, bandit, secrets.randbelow(10**12), budget), work)
+        elif not (self.revealed or self._dealer.busy) and self.game.budget != max(budget, len(self.game.arms)):
+            self._dealer.prepare(partial(self.game.with_budget, budget), work)
 
     def rebuild(self) -> None:
         session = self.session
-        if self._dealt != (session.experiment.bandit, session.document.openings):
-            self._deal()
-        elif not self.revealed and self.game.budget != max(session.view.budget, len(self.game.arms)):
-            self.game = self.game.with_budget(session.view.budget)
+        self._deal_if_needed()
+        self.table.setVisible(not self._dealer.busy)
+        if self._dealer.busy:
+            self.scores.hide()
+            self.picture.set_figure(Figure(message="Shuffling the arms…"))
+            return
         game, count = self.game, self.game.bandit.arm_count
         run = (game.bandit, game.budget, game.seed, 1, 0)
         self.rivals.request(run, [entry.agent for entry in session.playable], partial(computing.one_run, *run))

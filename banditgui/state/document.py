@@ -99,11 +99,11 @@ class Document(QObject):
         self._saved, self._gesture = self._state.revision, None
         self.changed.emit()
 
-    def edit(self, changes: dict[str, Any], *, gesture: object = None) -> None:
-        """Edits with one `gesture` are one undo step."""
-        self.become(edited(self.whole, self.stage, changes, all_stages=self.all_stages), gesture)
+    def with_changes(self, changes: dict[str, Any]) -> Experiment:
+        return edited(self.whole, self.stage, changes, all_stages=self.all_stages)
 
     def become(self, whole: Experiment, gesture: object = None) -> None:
+        """Edits with one `gesture` are one undo step."""
         if whole == self.whole:
             return
         if gesture is None or gesture is not self._gesture:

@@ -126,7 +126,7 @@ class AgentResults(Source, Generic[R]):
             self.request(None, [], self._compute)
 
     def problem(self, agent: Agent) -> ExperimentError | None:
-        return self._problems.get(self._key(agent))
+        return self._problems.get(self._key(agent)) if self._problems else None
 
     def retry(self) -> None:
         if self._problems:

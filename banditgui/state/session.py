@@ -22,6 +22,11 @@ from core.spec.address import Address
 from core.spec.edits import changes_for
 from core.spec.experiment import Experiment
 from core.spec.view import View
+from core.stopping import Cancelled
+
+Waiter = Callable[[Callable[[], Experiment]], Experiment]
+
+_QUICK_TO_CHECK = 30_000  # means
 
 
 class Session(QObject):
@@ -32,8 +37,8 @@ class Session(QObject):
     edited = Signal()
     jobs_changed = Signal()
 
-    def __init__(self, parent: QObject, needs: Callable[[View], Needs]) -> None:
-        """`needs` says which results a view shows."""
+    def __init__(self, parent: QObject, needs: Callable[[View], Needs], wait_for: Waiter) -> None:
+        """`needs` says which results a view shows. `wait_for` does a long edit off this thread."""
         super().__init__(parent)
         self.look = Look()
         self.document = Document(self)
@@ -43,7 +48,7 @@ class Session(QObject):
         self.sources: list[Source] = []
         self.entries: list[Entry] = []
         self.playable: list[Entry] = []  # those that are not hidden, and can play this bandit
-        self._needs = needs
+        self._needs, self._wait_for, self._editing = needs, wait_for, False
         self._exhibit: Exhibit | None = None
         self._openings = 0
         self._closed = False
@@ -126,11 +131,25 @@ class Session(QObject):
 
     def edit(self, changes: Changes, *, gesture: object = None) -> bool:
         """A bad value gets a message, and leaves the experiment as it was."""
+        document, bandit = self.document, self.experiment.bandit
+
+        def edited() -> Experiment:
+            return document.with_changes(changes(document.experiment))
+
+        if self._editing:  # a field commits again when the progress bar takes the focus from it
+            return False
+        self._editing = True
         try:
-            self.document.edit(changes(self.experiment), gesture=gesture)
+            whole = self._wait_for(edited) if bandit.arm_count * len(bandit.phases) > _QUICK_TO_CHECK else edited()
         except ExperimentError as fault:
             self.refuse(fault)
             return False
+        except Cancelled:
+            self.changed.emit()
+            return False
+        finally:
+            self._editing = False
+        document.become(whole, gesture)
         self.edited.emit()
         return True
 

@@ -150,7 +150,7 @@ class ArmTable(QTableView):
         super().__init__()
         self.session, self._model = session, _Model(self)
         self.text_size, self.dropped_decimals = session.look.small, 0
-        self._indent = 0
+        self._indent = self._too_narrow = 0
         self._widest: dict[int, float] = {}  # by the decimals dropped; columns only widen during playback
         self._across, self._down = _Headings(Qt.Orientation.Horizontal, self), _Headings(Qt.Orientation.Vertical, self)
         self.setHorizontalHeader(self._across)
@@ -187,6 +187,8 @@ class ArmTable(QTableView):
         """Its columns line up with the arms of that picture, which names them."""
 
         def align() -> None:
+            if not self._indent:
+                self._too_narrow = 0
             self._indent = round(chart.frame.rect.left())
             self._fit()
 
@@ -194,7 +196,7 @@ class ArmTable(QTableView):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def forget_widths(self) -> None:
-        self._widest = {}
+        self._widest, self._too_narrow = {}, 0
 
     def scroll_to(self, arm: int) -> None:
         self.scrollTo(self._model.index(max(0, self.rowAt(0)), arm))
@@ -225,8 +227,11 @@ class ArmTable(QTableView):
         )
         room = (self.width() - side - bar - (look.px(8) if self._indent else 0)) / len(rows.names)
         ways = [(0, size, 0.6), (1, size, 0.3), (1, size - 2, 0.1)]
+        # Once it scrolls it stays so. Its height sets the picture's, and so its own indent: that could go on for ever.
+        ways = [] if self.width() == self._too_narrow else ways
         fitting = (way for way in ways if self._cell_width(way[0]) * way[1] / size + way[2] * size <= room)
         self.dropped_decimals, self.text_size, gap = next(fitting, (0, size, 0))
+        self._too_narrow = 0 if gap else self.width()
         self.setHorizontalScrollBarPolicy(
             Qt.ScrollBarPolicy.ScrollBarAlwaysOff if gap else Qt.ScrollBarPolicy.ScrollBarAsNeeded
         )

@@ -57,6 +57,11 @@ def many_agents(count, arms=10):
     return f"runs = 5\nsteps = 30\n[bandit]\narms = {arms}\n{agents}[view]\npaused = true\n"
 
 
+def long_schedule():
+    changes = ", ".join(f"{{ after = {step}, means = {[0.5] * 300} }}" for step in range(1, 200))
+    return f'runs = 1\n[bandit]\narms = {[0] * 300}\ndrift = {{ kind = "schedule", changes = [{changes}] }}'
+
+
 def pump(seconds=0.0):
     """Runs the event loop. QTest.qWait would hold the GIL, and starve the worker."""
     end = time.monotonic() + seconds
@@ -68,7 +73,7 @@ def pump(seconds=0.0):
         time.sleep(0.002)
 
 
-def wait_until(condition, patience=int(__import__("os").environ.get("PAT", 120))):
+def wait_until(condition, patience=120):
     end = time.monotonic() + patience
     while not condition():
         assert time.monotonic() < end, "it never happened"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from banditgui.figures.figure import Dots
-from tests.banditgui.driving import click, click_at, rows_of, type_into
+from tests.banditgui.driving import click, click_at, long_schedule, rows_of, type_into
 
 
 def test_a_game_hides_the_truth_until_the_reveal(teacher):
@@ -50,3 +50,13 @@ def test_each_new_game_is_a_new_shuffle(teacher):
         click(page.new_button)
         orders.add(tuple(page.game.bandit.arm_names))
     assert len(orders) > 1
+
+
+def test_a_large_game_is_dealt_while_the_window_carries_on(open_window):
+    teacher = open_window(long_schedule())
+    teacher.session.set("view.tab", "play")
+    page = teacher.page
+    assert page.picture.chart.figure.message == "Shuffling the arms…"
+    page.take_digit(1)
+    teacher.settle().press("2")
+    assert page.game.arms == [1]
