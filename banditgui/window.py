@@ -92,6 +92,7 @@ class MainWindow(QMainWindow):
         session.restyled.connect(self._follow_session)
         session.restyled.connect(self._size_sidebar)
         session.noticed.connect(self.notice.tell)
+        session.document.undone.connect(self.notice.hide)
         session.edited.connect(self.notice.dismiss_fault)
         session.document.opened.connect(self.notice.dismiss_fault)
         session.document.opened.connect(self._offer_own_files)

@@ -67,12 +67,13 @@ class App:
 
 
 def _export(screen: Screen, keys: list[str], path: Path) -> Path:
-    """Through File → Export. Tables are refused until the job is done, so it keeps asking."""
+    """Through File → Export. A window that is only just up may miss the keys, so it keeps asking."""
 
     def dialog_opens() -> bool:
         screen.press("alt+f", "e", *keys, "Return")
         with suppress(Failure):
-            return wait_for("", lambda: screen.title().startswith(("Export", "Save")), 3)
+            return wait_for("", lambda: screen.title().startswith(("Export", "Save")), 20)
+        screen.press("Escape", "Escape", "Escape")  # or the next keys could land in any menu
         return False
 
     wait_for("the export dialog", dialog_opens, 120)

@@ -10,6 +10,10 @@ import banditgui
 from tests.helpers import agent, build
 
 # An agent's figures: mean reward; share optimal at step 11 and over the last tenth; final regret.
+_FALLS = zip((112, 250, 429, 667, 1000, 1500, 2334, 4000, 9000), range(9, 0, -1), strict=True)
+_DECAY = {"kind": "steps", "changes": [[step, percent / 100] for step, percent in _FALLS]}
+FALLING_EPSILON = agent("epsilon-greedy", epsilon=0.1, ties="first", decay=_DECAY)
+
 RUNS = {
     "drift-optimism": (
         {
@@ -46,25 +50,7 @@ RUNS = {
             (agent("random"), "16.665±0.023 0.34±0.16 0.3335±0.0051 83347±204"),
             (agent("epsilon-greedy", epsilon=0.1, ties="first"), "24.133±0.016 0.3±0.16 0.9333±0.0028 8667±148"),
             (
-                agent(
-                    "epsilon-greedy",
-                    epsilon=0.1,
-                    ties="first",
-                    decay={
-                        "kind": "steps",
-                        "changes": [
-                            [112, 0.09],
-                            [250, 0.08],
-                            [429, 0.07],
-                            [667, 0.06],
-                            [1000, 0.05],
-                            [1500, 0.04],
-                            [2334, 0.03],
-                            [4000, 0.02],
-                            [9000, 0.01],
-                        ],
-                    },
-                ),
+                FALLING_EPSILON,
                 "24.722±0.013 0.3±0.16 0.9932±0.00098 2782±119",
             ),
         ],
@@ -79,25 +65,7 @@ RUNS = {
             (agent("random"), "39.99±0.12 0.33±0.16 0.3334±0.0051 500079±1179"),
             (agent("epsilon-greedy", epsilon=0.1, ties="first"), "84.803±0.094 0.3±0.16 0.9332±0.0027 51965±934"),
             (
-                agent(
-                    "epsilon-greedy",
-                    epsilon=0.1,
-                    ties="first",
-                    decay={
-                        "kind": "steps",
-                        "changes": [
-                            [112, 0.09],
-                            [250, 0.08],
-                            [429, 0.07],
-                            [667, 0.06],
-                            [1000, 0.05],
-                            [1500, 0.04],
-                            [2334, 0.03],
-                            [4000, 0.02],
-                            [9000, 0.01],
-                        ],
-                    },
-                ),
+                FALLING_EPSILON,
                 "88.336±0.078 0.3±0.16 0.99334±0.00095 16640±773",
             ),
         ],

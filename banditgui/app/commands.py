@@ -116,6 +116,9 @@ def commands(parts: Parts) -> Table:
             Command(
                 "fill", "Fill the window with the next plot", ("F",), lambda: parts.page.fill_next(), yielding=True
             ),
+            Command(
+                "lock", "Lock the y axis pointed at", ("L",), lambda: parts.page.lock_plot_in_hand(), yielding=True
+            ),
             Command("present", "Present", ("F5", "F11"), parts.toggle_presenting, lambda: session.look.presenting),
             None,
             Command("larger", "Larger text", ("Ctrl++", "Ctrl+="), partial(preferences.change_text_size, 1)),

@@ -19,7 +19,6 @@ _OTHER_KEYS = {
     "Move between controls": "Tab",
     "Fill with the focused plot": "Enter",
     "Zoom the focused plot": "+, −, 0",
-    "Lock its y axis": "L",
     "Copy the selected cells": "Ctrl+C",
     "Leave a filled plot or a presentation": "Esc",
 }

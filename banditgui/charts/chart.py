@@ -8,19 +8,20 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QPixmapCache, QTextOption
-from PySide6.QtWidgets import QGraphicsLineItem, QGraphicsPathItem, QGraphicsTextItem, QLabel
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPixmapCache
+from PySide6.QtWidgets import QGraphicsPathItem
 
 from banditgui.charts.axes import LabelledAxis, Scale
+from banditgui.charts.heading import ChartHeading
 from banditgui.charts.items import Curtain, Frame, Layer
-from banditgui.charts.labels import EndLabels, read_out, read_out_html
+from banditgui.charts.labels import EndLabels
+from banditgui.charts.read_out import ReadOut
 from banditgui.figures.figure import Figure, Mark, Span
 from banditgui.figures.strip import STRIP_LABEL
 from banditgui.figures.thinning import Drawing, fitted, until
 from banditgui.theme.look import Look, Pen
-from banditgui.theme.qt import colour, elided, font, metrics, qpen, text_width
+from banditgui.theme.qt import metrics, qpen, text_width
 from banditgui.worker import Preparer, drawing
-from core.text import printable, show
 
 _WIDTH_FOR_END_LABELS = 365
 _MOST_CHANGE_MARKS = 100
@@ -51,19 +52,16 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.box.setMouseEnabled(x=zoomable, y=False)
         self.box.sigRangeChangedManually.connect(self._zoom_by_hand)
         self.axes = {side: LabelledAxis(side, for_print=for_print) for side in ("left", "bottom")}
-        self._curtain, self._title, self._caption = Curtain(), QGraphicsTextItem(), QGraphicsTextItem()
+        self._curtain, self._heading, self._changes = Curtain(), ChartHeading(), QGraphicsPathItem()
+        self.read_out = ReadOut(self)
+        words = (self._heading.title, self._heading.caption, self._heading.legend)
         # Never scene().addLine and its like: PySide can take over an item that Qt made, and then deletes it twice.
-        self._changes, self._cursor = QGraphicsPathItem(), QGraphicsLineItem()
-        items = (self.box, self._curtain, *self.axes.values(), self._title, self._caption, self._changes, self._cursor)
+        items = (self.box, self._curtain, *self.axes.values(), *words, self._changes, self.read_out.line)
         for depth, item in enumerate(items):
             self.addItem(item)
             item.setZValue(depth)
         self._marks, self._overlay = Layer(self.box, 0, cached=True), Layer(self.box, 1, cached=False)
         self._ends = EndLabels(self.scene())
-        self.read_out = QLabel(self, textFormat=Qt.TextFormat.RichText)
-        self.read_out.hide()
-        self.read_out.setProperty("role", "read-out")
-        self.read_out.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
@@ -141,7 +139,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
     @drawing()
     def show_drawing(self, drawn: Drawing) -> None:
         self.drawing, figure, self._stale = drawn, drawn.figure, False
-        top = self._write_heading(drawn)
+        top = self._heading.write(drawn, self.look, self.size(), with_hint=not self._for_print)
         self._ends.clear()
         for item in (self.box, *self.axes.values()):
             item.setVisible(not figure.message)
@@ -154,34 +152,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._curtain.setVisible(figure.timed and not figure.message and not self._for_print)
         self._curtain.hang(self.frame.rect.adjusted(0, -1, 1, 1), self.look.theme.paper)
         self._show_head()
-        self._point_at(None)
+        self.read_out.put_away()
+        self.viewport().update()  # this may be in the midst of painting just a part of it
         self.laid_out.emit()
-
-    def _write_heading(self, drawn: Drawing) -> float:
-        """Returns where it ends."""
-        figure, look, pad = drawn.figure, self.look, self.look.px(8)
-        width = self.width() - 2 * pad
-        caption = f"{figure.caption}; {figure.hint}" if figure.hint and not self._for_print else figure.caption
-        caption = _fitted_caption(caption, drawn.key, width, look)
-        title = elided(figure.title, round(width), look.size, True)
-        bottom = pad / 2
-        for item, text, size in (
-            (self._title, title, look.size),
-            (self._caption, figure.message or caption, look.size if figure.message else look.small),
-        ):
-            item.document().setDocumentMargin(0)
-            centred = figure.message and item is self._caption
-            item.document().setDefaultTextOption(
-                QTextOption(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft)
-            )
-            item.setFont(font(size, item is self._title))
-            item.setDefaultTextColor(colour(look.theme.text if item is self._title else look.theme.muted))
-            item.setPlainText("\n".join(map(printable, text.split("\n"))))
-            item.setTextWidth(width + 2)
-            height = item.boundingRect().height() if text else 0
-            item.setPos(pad, max(bottom, (self.height() - height) / 2) if centred else bottom)
-            bottom += height
-        return bottom
 
     def _place_axes(self, drawn: Drawing, top: float) -> None:
         figure, look, pad, width = drawn.figure, self.look, self.look.px(8), self.width()
@@ -254,32 +227,6 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         )
         self._ends.move_to(self.head, frame)
 
-    def _point_at(self, point: QPointF | None) -> None:
-        frame, rows, x = self.frame, [], 0.0
-        if point is not None and frame.rect.contains(point) and not self.drawing.figure.message:
-            x = frame.x.value(point.x())
-            points = (
-                [] if self.figure.timed else [at for line in self.drawing.lines if line.exact for at in line.x.tolist()]
-            )
-            x = (
-                min(max(1, round(x)), self.head)
-                if self.figure.timed
-                else min(points, key=lambda at: abs(frame.x.pixel(at) - point.x()), default=x)
-            )
-            rows = read_out(self.drawing, x)[: max(1, int(self.height() / metrics(self.look.small).height()) - 3)]
-        self._cursor.setVisible(bool(rows))
-        self.read_out.setVisible(bool(rows))
-        if point is not None and rows:
-            self._cursor.setPen(QPen(colour(self.look.theme.muted), 1))
-            self._cursor.setLine(frame.x.pixel(x), frame.rect.top(), frame.x.pixel(x), frame.rect.bottom())
-            heading = f"Step {x:,.0f}" if self.figure.timed else f"At {show(x, 6)}"
-            self.read_out.setText(read_out_html(heading, rows, 0.3 * self.width(), self.look))
-            self.read_out.adjustSize()
-            size, gap = self.read_out.size(), self.look.px(12)
-            left = point.x() + gap if point.x() + gap + size.width() < self.width() else point.x() - gap - size.width()
-            top = point.y() + gap if point.y() < frame.rect.center().y() else point.y() - gap - size.height()
-            self.read_out.move(round(max(0, left)), round(max(0, min(top, self.height() - size.height()))))
-
     def paintEvent(self, event: Any) -> None:
         self._stale = self._stale or (self.frame.pixel_ratio != self.devicePixelRatioF() and not self.figure.message)
         self.lay_out()
@@ -292,11 +239,14 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self._point_at(None if event.buttons() else event.position())
+        if event.buttons():
+            self.read_out.put_away()
+        else:
+            self.read_out.point_at(event.position(), self.drawing, self.frame, self.head)
 
     def leaveEvent(self, event: Any) -> None:
         super().leaveEvent(event)
-        self._point_at(None)
+        self.read_out.put_away()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -320,13 +270,3 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 def plotting_size(width: int, height: int, look: Look) -> tuple[int, int]:
     """Roughly what the margins will leave of a chart."""
     return max(50, round(0.85 * width - 3 * look.small)), max(30, height - 5 * look.small)
-
-
-def _fitted_caption(caption: str, key: str, width: float, look: Look) -> str:
-    """On one line if it can be, if need be in fewer words."""
-    short_key = key.replace("their range", "range").replace("95% interval", "95%")
-    wordings = [(caption, key), (caption.removeprefix("Mean of "), short_key)]
-    lines = [". ".join(filter(None, parts)) for parts in wordings]
-    return next(
-        (line for line in lines if text_width(line, look.small) < width), "\n".join(filter(None, (caption, short_key)))
-    )

@@ -1,6 +1,5 @@
-"""The words on a chart that follow its lines: the labels at their ends, and the read-out under the cursor."""
+"""The labels at the ends of a chart's lines."""
 
-import html
 import math
 from collections.abc import Sequence
 
@@ -14,12 +13,10 @@ from banditgui.figures.figure import Line
 from banditgui.figures.thinning import Drawing
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, elided, font, metrics, text_width
-from core.results.intervals import Interval
-from core.text import decimals_apart, decimals_for, show, show_fixed
+from core.text import decimals_for, show, show_fixed
 
 _GAP = 9
 _MOST_OF_THE_WIDTH = 0.3
-_MOST_READ_OUT = 14
 
 
 def _wrapped(name: str, width: float, size: int) -> str:
@@ -115,46 +112,11 @@ class EndLabels:
         self._labels = []
 
     def _value(self, value: float) -> str:
-        low, high = self._drawing.y
-        if self._drawing.figure.y.percent:
+        axis, span = self._drawing.figure.y, self._drawing.y[1] - self._drawing.y[0]
+        if axis.percent:
             return f"{value:.1%}"
-        if self._drawing.figure.y.log:
+        if axis.log:
             return show(float(f"{value:.3g}"))
-        return show_fixed(
-            value,
-            0
-            if high - low >= 200
-            else 1
-            if high - low >= 10
-            else max(3 if high - low < 0.5 else 2, decimals_for((high - low) / 2)),
-        )
-
-
-def value_on(line: Line, x: float) -> tuple[float, float] | None:
-    """A line's value and margin at x, if it reaches there."""
-    if line.exact:
-        return line.exact(x)
-    return (float(np.interp(x, line.x, line.y)), math.nan) if len(line.x) and line.x[0] <= x <= line.x[-1] else None
-
-
-def read_out(drawing: Drawing, x: float) -> list[tuple[Line, str]]:
-    """Each named line's value at x, highest first."""
-    found = [(line, at) for line in drawing.lines if line.label and (at := value_on(line, x)) and math.isfinite(at[0])]
-    found = sorted(found, key=lambda each: -each[1][0])[:_MOST_READ_OUT]
-    percent = drawing.figure.y.percent
-    decimals = (
-        0 if percent else decimals_apart((value for _, (value, _) in found), decimals_for(drawing.y[1] - drawing.y[0]))
-    )
-    return [
-        (line, Interval(value, margin if margin > 0 else math.nan).shown(percent=percent, decimals=decimals))
-        for line, (value, margin) in found
-    ]
-
-
-def read_out_html(heading: str, rows: Sequence[tuple[Line, str]], room: float, look: Look) -> str:
-    cells = "".join(
-        f'<tr><td style="color: {line.pen.colour}">● {html.escape(elided(line.label, round(room), look.small))}</td>'
-        f'<td align="right">&nbsp; {text}</td></tr>'
-        for line, text in rows
-    )
-    return f'<b>{heading}</b><table cellspacing="0">{cells}</table>'
+        if span >= 10:
+            return show_fixed(value, 0 if span >= 200 else 1)
+        return show_fixed(value, max(3 if span < 0.5 else 2, decimals_for(span / 2)))

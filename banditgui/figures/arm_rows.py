@@ -35,11 +35,13 @@ class ArmRow:
 
     def cell(self, arm: int, dropped: int = 0) -> str:
         value = float(self.values[arm])
+        if math.isnan(value):
+            return "–"
         if self.quantity in ("π", UNTRIED):
             rounded = round(100 * value)
             return "<1%" if value > 0 and not rounded else ">99%" if value < 1 and rounded == 100 else f"{rounded}%"
         fewest = self.decimals if self.fewest is None else self.fewest
-        return "–" if math.isnan(value) else show_fixed(value, max(fewest, self.decimals - dropped))
+        return show_fixed(value, max(fewest, self.decimals - dropped))
 
 
 @dataclass(frozen=True)

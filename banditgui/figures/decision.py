@@ -6,12 +6,13 @@ import numpy as np
 
 from banditgui.figures.arms import MOST_VIOLINS, arm_axis, leading_arms, mirrored, paying_span, roomy, violins
 from banditgui.figures.averages import time_axis
-from banditgui.figures.figure import Axis, Bars, Curve, Dots, Figure, Mark, Segments, Span, Strip
+from banditgui.figures.figure import Axis, Bars, Curve, Dots, Figure, Mark, Note, Segments, Span, Strip
 from banditgui.figures.scales import around_means, padded
 from banditgui.state.exhibit import Exhibit, Run
 from banditgui.theme.look import DOTTED, Look, Pen
 from core.agents.policy import Columns
 from core.arrays import Floats, Ints
+from core.text import show
 
 _MOST_DOTS = 300
 _FARTHEST = 12  # from the rewards, in their own spans, that the axis reaches for an estimate
@@ -84,10 +85,9 @@ def decision_marks(run: Run, row: int, look: Look, span: Span) -> list[Mark]:
     few = len(places) <= MOST_VIOLINS
     dots = reward_dots(run.arms[:step], run.rewards[:step], ink)
     edge = 0.02 * (span[1] - span[0])
-    dots = replace(
-        dots, y=np.clip(dots.y, span[0] + edge, span[1] - edge)
-    )  # one that is off the scale waits at its edge
-    marks = [*_what_it_chooses_by(run, table, places, colour, span, 1.0), dots]
+    notes = _off_the_scale(dots.y, span, look)
+    dots = replace(dots, y=np.clip(dots.y, span[0] + edge, span[1] - edge))
+    marks = [*_what_it_chooses_by(run, table, places, colour, span, 1.0), dots, *notes]
     if "Q" in table:
         marks.append(Dots(places, table["Q"], colour, 10 if few else 3, "d" if few else "o"))
     if not row:
@@ -115,6 +115,26 @@ def decision_marks(run: Run, row: int, look: Look, span: Span) -> list[Mark]:
         )
         marks.append(Dots(places + 0.22, drawn, ink, 8, "t1") if few else Dots(places, drawn, ink, 2))
     return marks
+
+
+def _off_the_scale(rewards: Floats, span: Span, look: Look) -> list[Mark]:
+    """Such rewards wait at the edge, so say what they are if that is far from it."""
+    (low, high), height = span, span[1] - span[0]
+    ends = (
+        ("↑", rewards[rewards > high + height / 2], high - 0.1 * height),
+        ("↓", rewards[rewards < low - height / 2], low + 0.1 * height),
+    )
+    return [
+        Note(
+            0.5,
+            level,
+            f"{arrow} at the edge: {show(far[0]) if np.ptp(far) == 0 else 'off the scale'}",
+            look.theme.muted,
+            "right",
+        )
+        for arrow, far, level in ends
+        if far.size
+    ]
 
 
 def _what_it_chooses_by(

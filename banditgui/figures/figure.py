@@ -119,6 +119,7 @@ class Figure:
     strip: Strip | None = None
     calm: bool = False  # its curves are averaged until single runs can be followed
     always_labelled: bool = False  # its lines have their end labels however small it is
+    legend: Sequence[tuple[str, str]] = ()  # colours and names, for when it is shown alone
     hint: str = ""  # follows the caption on screen, but not in exports
     message: str = ""  # in place of a plot
 

@@ -68,7 +68,8 @@ def _grouped(
                 for arm, name in enumerate(names)
             ],
         )
-    return Figure(_TITLE, "", x, Axis("", (0, 1.13 * top), percent=True)), marks
+    legend = [(look.agent_pen(each.entry.style).colour, each.entry.short) for each in snapshots]
+    return Figure(_TITLE, "", x, Axis("", (0, 1.13 * top), percent=True), legend=legend), marks
 
 
 def _stacked(

@@ -91,6 +91,8 @@ def quantity_figure(exhibit: Exhibit, look: Look) -> Figure:
         add(longest, "q*", Pen(look.theme.text, 1.8, DOTTED), "q*")
     runs = [int(each.tables.runs[0]) for each in exhibit.averages if each.tables]
     caption = describe_runs(runs, exhibit.runs) if view.quantity_of == "mean" else f"Run {exhibit.run:,}"
+    if longest.steps[-1] >= len(longest.steps):
+        caption += f", sampled at {len(longest.steps) - 1:,} steps"
     if lacking:
         caption += f"; no {column} for {', '.join(lacking) if len(lacking) < 3 else f'{len(lacking)} agents'}"
     percent = column in ("π", "share")

@@ -31,14 +31,15 @@ def _without_repeats(curves: Sequence[tuple[Entry, StudyCurve]]) -> list[tuple[E
     """Agents that differ only in what is swept have one curve between them."""
     alike: dict[object, list[tuple[Entry, StudyCurve]]] = {}
     for entry, curve in curves:
-        swept = entry.agent.sweep and curve.key and not entry.agent.name
-        alike.setdefault(
-            (curve.name.partition(" #")[0], curve.values, curve.means["reward"].tobytes()) if swept else id(curve), []
-        ).append((entry, curve))
-    return [
-        (entry, replace(curve, name=f"{curve.name} ({len(others) + 1} agents)") if others else curve)
-        for (entry, curve), *others in alike.values()
-    ]
+        same = (entry.agent.kind, curve.key, curve.values, curve.means["reward"].tobytes())
+        alike.setdefault(same if entry.agent.sweep and curve.key else entry.place, []).append((entry, curve))
+    merged = []
+    for group in alike.values():
+        entry, curve = group[0]
+        names = dict.fromkeys(each.name.partition(" #")[0] for _, each in group)
+        name = " and ".join(names) if len(names) == 2 else f"{curve.name} ({len(group)} agents)"
+        merged.append((entry, replace(curve, name=name) if group[1:] else curve))
+    return merged
 
 
 def study_figure(exhibit: Exhibit, look: Look) -> Figure:

@@ -95,34 +95,50 @@ def _band(x: Floats, low: Floats, high: Floats, colour: str, opacity: float) -> 
     return [Area(np.append(x, x[::-1]), np.append(high, low[::-1]), colour, opacity)] if len(x) > 1 else []
 
 
-def _bucket_starts(series: _Series, size: int, span: Span, log: bool) -> Ints:
-    """The index at which each bucket starts."""
+def _steps_after_changes(figure: Figure) -> Floats:
+    return np.array(figure.changes if len(figure.changes) <= _FEWEST_BUCKETS else (), float) + 1
+
+
+def _bucket_starts(series: _Series, size: int, span: Span, figure: Figure) -> Ints:
+    """The index at which each bucket starts. None straddles a change of the bandit, unless those are very many."""
     first, stop, _ = series.shown.indices(len(series.values))
-    if log:
+    if figure.x.log:
         edges = np.geomspace(max(1, span[0]), span[1], round((span[1] - span[0]) / size) + 1)
     else:
         edges = np.arange(span[0] // size * size + 1, span[1] + 1, size)
-    starts = np.searchsorted(series.steps, edges)
+    starts = np.searchsorted(series.steps, np.append(edges, _steps_after_changes(figure)))
     return np.unique(np.append(starts[(starts > first) & (starts < stop)], first))
 
 
+def _bucketed(series: _Series, size: int, span: Span, figure: Figure) -> tuple[Floats, Floats, Ints, Floats, Floats]:
+    """For each point of the line: its step, its value, an index near it, and the lowest and highest value there."""
+    steps, values, (first, stop, _) = series.steps, series.values, series.shown.indices(len(series.values))
+    starts = _bucket_starts(series, size, span, figure)
+    ends = np.append(starts[1:], stop)
+    sums, low, high = (each.reduceat(values[first:stop], starts - first) for each in (np.add, np.minimum, np.maximum))
+    # Besides each bucket's middle there is a point at either end of the line, and on either side of a change.
+    opens = np.union1d(0, np.flatnonzero(np.isin(steps[starts], _steps_after_changes(figure))))
+    closes = np.append(opens[1:], len(starts)) - 1
+    buckets = np.concatenate([opens, np.arange(len(starts)), closes])
+    at = np.concatenate([starts[opens], (starts + ends) // 2, ends[closes] - 1])
+    x = np.concatenate([steps[starts[opens]], (steps[starts] + steps[ends - 1]) / 2, steps[ends[closes] - 1]])
+    y = (sums / (ends - starts))[buckets]
+    if not series.curve.noise_lasts:  # a noisy curve is level there, but a total has its true value
+        for outer in (slice(len(opens)), slice(-len(closes), None)):
+            y[outer] = values[at[outer]]
+    order = np.argsort(x, kind="stable")
+    return x[order], y[order], at[order], low[buckets[order]], high[buckets[order]]
+
+
 def _thinned(
-    series: _Series, size: int, span: Span, log: bool, stretch: float, shade: float
+    series: _Series, size: int, span: Span, figure: Figure, stretch: float, shade: float
 ) -> tuple[Line, list[Area]]:
     curve, steps, values = series.curve, series.steps, series.values
     at = np.arange(*series.shown.indices(len(values)))
     x, y, areas = steps[at], values[at], []
     if size > 1 and len(at):
-        starts = _bucket_starts(series, size, span, log)
-        ends = np.append(starts[1:], at[-1] + 1)
-        offsets, shown = starts - at[0], y
-        # A total ends at its true value; a noisy curve ends level.
-        means = np.add.reduceat(shown, offsets) / (ends - starts)
-        outer = means[[0, -1]] if curve.noise_lasts else shown[[0, -1]]
-        x = np.concatenate([x[:1], (steps[starts] + steps[ends - 1]) / 2, x[-1:]])
-        y, at = np.concatenate([outer[:1], means, outer[1:]]), np.concatenate([at[:1], (starts + ends) // 2, at[-1:]])
+        x, y, at, low, high = _bucketed(series, size, span, figure)
         if curve.noise_lasts or not curve.margins:
-            low, high = (np.pad(extreme.reduceat(shown, offsets), 1, "edge") for extreme in (np.minimum, np.maximum))
             areas = _band(x, low, high, curve.pen.colour, shade)
     if curve.margins and not (size > 1 and curve.noise_lasts):
         margins = curve.margins(at)
@@ -176,12 +192,12 @@ def _y_span(figure: Figure, marks: Sequence[Mark], shades: Sequence[Area], x: Sp
 
 
 def _faint_enough(shades: Sequence[Area], y: Span) -> list[Area]:
-    """Shades that cover much of the plot, one over another, would turn it to mud."""
-    covered = 0.0
-    for shade in shades:
-        high, low = np.clip(shade.y, *y).reshape(2, -1)
-        covered += float(high.mean() - low.mean()) / (y[1] - y[0])
-    return [replace(shade, opacity=min(shade.opacity, _MOST_INK / max(covered, 1e-9))) for shade in shades]
+    """Shades that cover much of the plot, one over another, would turn it to mud. One that covers all says nothing."""
+    edges = (np.clip(shade.y, *y).reshape(2, -1).mean(axis=1) for shade in shades)
+    covers = [float(high - low) / (y[1] - y[0]) for high, low in edges]
+    kept = [(shade, cover) for shade, cover in zip(shades, covers, strict=True) if 1e-9 < cover < 0.995]
+    ink = _MOST_INK / max(sum(cover for _, cover in kept), 1e-9)
+    return [replace(shade, opacity=min(shade.opacity, ink)) for shade, _ in kept]
 
 
 def _key(series: Sequence[_Series], size: int, log: bool, shaded: bool) -> str:
@@ -209,16 +225,20 @@ def fitted(figure: Figure, look: Look, width: int, height: int, zoom: Span | Non
     for each in series:
         check_stop()
         stretch = max(size, _steps_to_calm(each, spread, 60)) if each.curve.noise_lasts else 1
-        line, areas = _thinned(each, size, x, figure.x.log, stretch, shade if each.curve.pen.opacity == 1 else 0)
+        line, areas = _thinned(each, size, x, figure, stretch, shade if each.curve.pen.opacity == 1 else 0)
         lines.append(line)
         shades += areas
     y = _y_span(figure, [*plain, *lines], shades, x, zoom is not None)
-    shades = _faint_enough(shades, y) if not figure.y.log else shades
+    off_scale = any(shade.y.min() < y[0] and y[1] < shade.y.max() for shade in shades)
+    shades = shades if figure.y.log else _faint_enough(shades, y)
+    key = _key(series, size, figure.x.log, bool(shades))
+    if off_scale and not shades and size > 1:
+        key += ". Their range is off the scale"
     marked = [line for line in lines if line.pen.marker and len(line.x) > 1 and not crowded]
     markers = [
         _markers(line, x, figure.x.log, width, (turn + 0.6) / (len(marked) + 0.2)) for turn, line in enumerate(marked)
     ]
-    drawing = Drawing(figure, [*shades, *plain, *lines, *markers], x, y, _key(series, size, figure.x.log, bool(shades)))
+    drawing = Drawing(figure, [*shades, *plain, *lines, *markers], x, y, key)
     if figure.strip:
         share = min(0.4, 2.1 * look.small / height)
         bottom = y[0] - (y[1] - y[0]) * share / (1 - share)

@@ -1,6 +1,7 @@
 """The foot of the Compare view: one histogram and one table, for all the agents at the playhead."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
@@ -55,17 +56,10 @@ class Board(QFrame):
             return
         self._shown = moments
         figure, bars = histogram(shown, exhibit.arm_names, look, self.histogram.width())
-        if self._axes != (
-            axes := (
-                figure.title,
-                figure.message,
-                figure.y.span,
-                figure.x.span,
-                figure.x.names,
-                figure.x.label,
-                figure.y.names,
-            )
-        ):
+        self.histogram.moment = moments[0] if moments else ""
+        if self.histogram.filling:  # the table, which says when and who, is put away
+            figure = replace(figure, caption=self.histogram.moment)
+        if self._axes != (axes := (figure.title, figure.caption, figure.legend, vars(figure.x), vars(figure.y))):
             self._axes = axes
             self.histogram.set_figure(figure)
         self.histogram.chart.set_overlay(bars)

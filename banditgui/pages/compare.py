@@ -144,6 +144,9 @@ class ComparePage(Page):
         }
 
     def _toggle_lock(self, name: str) -> None:
+        if self.session.exhibit.bandit is None:
+            self.session.noticed.emit("While the true values are hidden, every axis follows its curves.", False)
+            return
         ranges = dict(self.session.view.y_ranges)
         if ranges.pop(name, None) is None:
             ranges[name] = [float(f"{end:.15g}") for end in self.plot_cards[name].chart.drawing.y]
@@ -169,6 +172,7 @@ class ComparePage(Page):
             self._plot_rows[0 if place < first_row else 1].addWidget(
                 card, 3 if name == "quantity" and len(names) > 2 else 2
             )
+            card.show()  # now, or a plot that fills the page could not put it away
 
     def _new_plot(self, name: str) -> PlotCard:
         card = PlotCard(self.session, self.toggle_fill)

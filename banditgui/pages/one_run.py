@@ -148,6 +148,8 @@ class OneRunPage(Page):
         self._span = self._reward_span(0) if exhibit.bandit else None
         self._empty.setVisible(not entries)
         self._foot.setVisible(compact)
+        for words in (self._key, self.explanation):
+            words.set_text("")  # until the run is there; they may be from before the truth was hidden
         self.left_out.refresh()
         self._show_controls()
         self.histogram.setVisible(self._shows_histogram)

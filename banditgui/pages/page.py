@@ -70,8 +70,14 @@ class Page(Following):
         was = self.filled
         self.unfill()
         if card is not was:
-            card.set_filling(True)
             self._fill(card)
+
+    def lock_plot_in_hand(self) -> None:
+        """The plot that has the focus, or the pointer, or fills the page."""
+        for test in (PlotCard.hasFocus, PlotCard.underMouse, lambda card: card.filling):
+            if card := next(filter(test, self.plots()), None):
+                card.toggle_lock()
+                return
 
     def fill_next(self) -> None:
         """Each plot in turn, then all of them again."""
@@ -87,6 +93,7 @@ class Page(Following):
 
     def _fill(self, card: PlotCard) -> None:
         self.filled = card
+        card.set_filling(True)
         kept: QWidget = card
         while kept is not self and (parent := kept.parentWidget()):
             if parent.layout() or parent.inherits("QSplitter"):

@@ -174,7 +174,8 @@ class PlayPage(Page):
             marks.append(Dots(dots.x[-1:], dots.y[-1:], look.theme.text, 16, "ring"))
         key = "• reward   ◆ Q, the average so far" + ("   — q*, the true value" if self.revealed else "")
         caption = key if game.arms or self.revealed else "Click an arm, or press its number. The rewards appear here."
-        self.picture.set_figure(Figure("Your pulls", caption, arm_axis(names, ""), Axis("Reward"), marks))
+        y = Axis("Reward", reach=(-0.04 * max(game.rewards, default=0),) if min(game.rewards, default=1) == 0 else ())
+        self.picture.set_figure(Figure("Your pulls", caption, arm_axis(names, ""), y, marks))  # a dot at 0 stays whole
         self.picture.chart.set_overlay(
             [highlight(game.arms[-1], (-1e300, 1e300), look)] if game.arms and not self.revealed else []
         )
@@ -214,6 +215,8 @@ class PlayPage(Page):
             ]
             for _, name, rewards, gaps in players
         ]
-        self.scores.show_rows(
-            [["Player", "Total reward", "Regret", "Best-arm pulls"], *rows], [player[0] for player in players], most=5
+        header, most = (
+            ["Player", "Total reward", "Regret", "Best-arm pulls"],
+            max(5, self.height() // session.look.px(60)),
         )
+        self.scores.show_rows([header, *rows], [player[0] for player in players], most)

@@ -54,7 +54,8 @@ class PlotsMenu(QMenu):
                 add(self, title, name in view.plots, "plots", with_plot(name, name not in view.plots))
         for name, title in QUANTITIES.items():
             shown = "quantity" in view.plots and view.quantity == name
-            add(self._one_arm, title, shown, "quantity", name, plots=with_plot("quantity", not shown))
+            others = with_plot("quantity", False)  # it needs room for its boxes, so only two others stay beside it
+            add(self._one_arm, title, shown, "quantity", name, plots=others if shown else [*others[:2], "quantity"])
         self.addMenu(self._one_arm)
         settings = dict(view.form())
         for key in _OPTIONS:

@@ -54,13 +54,18 @@ class RankingPage(Page):
         self._scores = exhibit.scores
         if ready:
             self._preparer.prepare(
-                lambda: (exhibit, exhibit.leaderboard()), 4 * sum(each.runs for each in exhibit.averages)
+                lambda: (exhibit, exhibit.leaderboard(), exhibit.leaderboard_of_learners()),
+                4 * sum(each.runs for each in exhibit.averages),
             )
 
-    def _show_standings(self, ranked: tuple[Exhibit, list[Standing]]) -> None:
-        exhibit, standings = ranked
+    def _show_standings(self, ranked: tuple[Exhibit, list[Standing], list[Standing]]) -> None:
+        exhibit, standings, learners = ranked
         by, runs, look = exhibit.view.rank_by, min(each.runs for each in exhibit.averages), self.session.look
-        self.headline.setText(summary(standings, runs))
+        self.headline.setText(
+            f"Leave out the oracle, which is told the truth. {summary(learners, runs)}"
+            if learners
+            else summary(standings, runs)
+        )
         rows = leaderboard_table(standings, by)
         rows[0][-2] = "Behind leader"
         most = min(_MOST_ROWS, max(4, round(0.48 * self.height() / look.px(23))))

@@ -101,8 +101,9 @@ class RunCard(QFrame):
             self.picture.set_figure(decision_figure(self._exhibit, run, row, look, span, keyed=not self._compact))
         self._row = row
         self.picture.chart.set_overlay(decision_marks(run, row, look, span))
+        self.picture.moment = after_step(int(run.detailed[row]))
         if not self._compact:
-            self.heading.set_note(after_step(int(run.detailed[row])))
+            self.heading.set_note(self.picture.moment)
             self._show_table(run, row)
             self.explanation.set_text(step_in_words(run, row))
 

@@ -124,7 +124,31 @@ class _LikeASpreadsheet(QStyledItemDelegate):
         following = here.sibling(here.row() + move[0], here.column() + move[1])
         if following.isValid() and not self._editor.model.refused:
             table.setCurrentIndex(following)
+        elif move == (1, 0) and not self._editor.model.refused:
+            table.step_past_the_end()
         return True
+
+
+class _Table(QTableView):
+    """After Enter in the last row, typing goes on in a new one, and never over the last."""
+
+    row_wanted = Signal()
+    _past_the_end = False
+
+    def step_past_the_end(self) -> None:
+        self.clearSelection()
+        self._past_the_end = True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        here, rows = self.currentIndex(), self.model().rowCount()
+        typing = event.text().isprintable() and event.text().strip()
+        if typing and self._past_the_end and not self.selectionModel().hasSelection():
+            self.row_wanted.emit()
+            if self.model().rowCount() == rows:
+                return
+            self.setCurrentIndex(self.model().index(rows, here.column()))
+        self._past_the_end = self._past_the_end and not typing
+        super().keyPressEvent(event)
 
 
 class ArmsEditor(QWidget):
@@ -134,7 +158,7 @@ class ArmsEditor(QWidget):
         super().__init__()
         self.session = session
         self.model = _ArmsModel(self)
-        self.table = QTableView()
+        self.table = _Table()
         self.table.setAccessibleName(name)
         self.table.setModel(self.model)
         self.table.setTabKeyNavigation(False)

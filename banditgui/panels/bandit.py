@@ -45,6 +45,7 @@ class BanditPanel(Following):
         self.arm_form, self.drift_form, self.rest_form = Form(session), Form(session), Form(session)
         self.schedule = ScheduleEditor(session)
         self.arms.table_pasted.connect(self.paste_button.click)
+        self.arms.table.row_wanted.connect(self.add_button.click)
         self.schedule.arms.table_pasted.connect(partial(paste_arms, self, session, self.schedule.with_pasted))
         self.preview = PlotCard(session, None, Chart(session.look, zoomable=False), framed=False)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

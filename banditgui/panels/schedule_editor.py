@@ -15,17 +15,23 @@ from core.errors import ExperimentError
 from core.spec import bandit_edits
 
 
-def _in_order_of(names: Sequence[str], rows: Sequence[Arm]) -> Sequence[Arm]:
-    """By name, if any row is out of its arm's place. Rows that name no arm are taken as they come."""
+def _placed(names: Sequence[str], rows: Sequence[Arm]) -> dict[int, Arm]:
+    """Each row by its arm's place: by name if all name an arm, and else as they come."""
     wanted, given = [name.casefold() for name in names], [arm.name.casefold() for arm in rows]
-    known, by_name = set(wanted), dict(zip(given, rows, strict=True))
-    if all(name == own or name not in known for name, own in zip(given, wanted, strict=True)):
-        return rows
-    if len(known) < len(wanted):
+    places = {name: place for place, name in enumerate(wanted)}
+    in_place = all(name == own or name not in places for name, own in zip(given, wanted, strict=False))
+    if in_place and len(rows) == len(names):
+        return dict(enumerate(rows))
+    if len(places) == len(names) and len(set(given)) == len(rows) and set(given) <= places.keys():
+        return {places[name]: arm for name, arm in zip(given, rows, strict=True)}
+    if len(rows) != len(names):
+        raise ExperimentError(
+            f"A change needs named rows, or a row for each of the {len(names):,} arms, not {len(rows):,}."
+        )
+    if len(places) < len(names):
         raise ExperimentError("Some arms share a name, so the rows must come in the order of the arms.")
-    if missing := next((name for name in names if name.casefold() not in by_name), None):
-        raise ExperimentError(f"The rows are in another order than the arms, and none is named {missing}.")
-    return [by_name[name] for name in wanted]
+    missing = next(name for name in names if name.casefold() not in given)
+    raise ExperimentError(f"The rows are in another order than the arms, and none is named {missing}.")
 
 
 class ScheduleEditor(QWidget):
@@ -51,6 +57,7 @@ class ScheduleEditor(QWidget):
             glyph="remove",
         )
         self.arms = ArmsEditor(session, "The arms after this change")
+        self.arms.table.row_wanted.connect(lambda: session.noticed.emit("That was the last arm.", False))
         head = row(
             (self.change_combo, 1),
             label("after", "muted"),
@@ -79,9 +86,7 @@ class ScheduleEditor(QWidget):
     def with_pasted(self, bandit: Bandit, pasted: Sequence[Arm]) -> Bandit:
         """A bare column of means leaves each arm its law and spread."""
         arms = bandit_edits.scheduled_arms(bandit, self._index)
-        if len(pasted) != len(arms):
-            raise ExperimentError(f"A change needs a row for each of the {len(arms):,} arms, not {len(pasted):,}.")
-        for place, new in enumerate(_in_order_of(bandit.arm_names, pasted)):
+        for place, new in _placed(bandit.arm_names, pasted).items():
             old, bare = arms[place], new.as_data().keys() <= {"name", "mean"}
             arms[place] = bandit_edits.arm_with(old, bandit, "mean", new.mean) if bare else new.changed(name=old.name)
         return bandit_edits.with_scheduled_arms(bandit, self._index, arms)

@@ -43,6 +43,7 @@ class _State:
 
 class Document(QObject):
     changed = Signal()
+    undone = Signal()
     opened = Signal()  # another experiment, or another stage: sent after `changed`
 
     def __init__(self, parent: QObject) -> None:
@@ -137,6 +138,7 @@ class Document(QObject):
         other.append(replace(self._state, stage=state.stage))
         self._gesture = None
         self._show(replace(state, whole=with_views_of(state.whole, self.whole)), opening=state.stage != self.stage)
+        self.undone.emit()
 
     @drawing()
     def _show(self, state: _State, *, opening: bool = False) -> None:

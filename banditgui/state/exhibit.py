@@ -187,8 +187,15 @@ class Exhibit:
         return next((each for each in self.replays if each.entry is entry), None)
 
     def leaderboard(self) -> list[Standing]:
-        names, scores = [each.entry.label for each in self.averages], [each.scores for each in self.averages]
-        return leaderboard(names, scores, self.view.rank_by)
+        return self._ranked(self.averages)
+
+    def leaderboard_of_learners(self) -> list[Standing]:
+        """Without the oracle, which always wins. It is empty if there is no oracle, or no race without it."""
+        learners = [each for each in self.averages if not each.entry.agent.sees_truth]
+        return self._ranked(learners) if 1 < len(learners) < len(self.averages) else []
+
+    def _ranked(self, agents: Sequence[Averages]) -> list[Standing]:
+        return leaderboard([each.entry.label for each in agents], [each.scores for each in agents], self.view.rank_by)
 
     @property
     def change_points(self) -> Sequence[int]:

@@ -83,5 +83,5 @@ class OwnFiles(QObject):
         self._timer.stop()
         if faults:
             self.refused.emit(f"{faults[0]}. The last version that loaded is still playing.")
-        elif not any(agent.unknown_setting() for agent, _ in self._allowed()):
+        elif allowed and not any(agent.unknown_setting() for agent, _ in self._allowed()):
             self.reloaded.emit()

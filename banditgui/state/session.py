@@ -43,7 +43,8 @@ class Session(QObject):
         self.look = Look()
         self.document = Document(self)
         self.simulations = Simulations(self)
-        self.playhead = Playhead(self, self.simulations.last_step_to_show)
+        self._drawn_until = 0
+        self.playhead = Playhead(self, lambda: min(self._drawn_until, self.simulations.last_step_to_show()))
         self.export: Result[str] = Result(self)
         self.sources: list[Source] = []
         self.entries: list[Entry] = []
@@ -57,8 +58,7 @@ class Session(QObject):
         self._refocus = QTimer(self, singleShot=True, interval=150)
         self._refocus.timeout.connect(self._focus_replay)
         self._redraw = QTimer(self, singleShot=True, interval=0)
-        self._redraw.timeout.connect(self.redrawn)
-        self._redraw.timeout.connect(self.playhead.catch_up)
+        self._redraw.timeout.connect(self._draw)
         self._drawn_view: View | None = None
         for source in self.findChildren(Source):
             self.follow(source)
@@ -236,6 +236,11 @@ class Session(QObject):
     def _results_changed(self) -> None:
         self._exhibit = None
         self._redraw.start()
+
+    def _draw(self) -> None:
+        self._drawn_until = self.simulations.last_step_to_show()
+        self.redrawn.emit()
+        self.playhead.catch_up()
 
     def _begin(self) -> None:
         if self._keep_hidden:

@@ -32,7 +32,7 @@ MEANINGS = {
     "Δ": "The gap to the best arm, at this step.",
     "Q": "The agent's estimate. In a mean over runs it is grey where some runs never tried the arm, and so count Q₀.",
     "H": "The agent's preference.",
-    "N": "Pulls so far. The most pulled arm is tinted.",
+    "N": "Pulls so far. An arm that is clearly the most pulled is tinted.",
     "recent": "The pulls that the agent still remembers.",
     "π": "The chance of the next pull.",
     "bonus": "The bonus for the next pull. It is ∞ for an untried arm; a mean over runs leaves those out.",

@@ -34,6 +34,7 @@ class PlotCard(QFrame):
         self.session, self.chart = session, chart or Chart(session.look)
         self.filling = False
         self.name = ""  # for a figure that has no title of its own
+        self.moment = ""  # for one whose step is named beside it, and so not in an export
         self.setProperty("role", "card" if framed else "")
         self.setLayout(column(self.chart, margin=2 if framed else 0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -43,10 +44,8 @@ class PlotCard(QFrame):
         self.fill_button = Button(
             action=self.toggle_fill, tip="Fill the window with this plot, or go back", glyph="fill"
         )
-        self.unzoom_button = Button(
-            action=partial(self.chart.set_zoom, None), tip="Show the whole plot (double-click)", glyph="restart"
-        )
-        self.lock_button = Button(action=self._toggle_lock, tip="Lock the y axis", glyph="unlock")
+        self.unzoom_button = Button(action=self._show_whole, tip="Show the whole plot (double-click)", glyph="restart")
+        self.lock_button = Button(action=self.toggle_lock, tip="Lock the y axis", glyph="unlock")
         self._buttons = (self.fill_button, self.lock_button, self.unzoom_button)
         for button in self._buttons:
             button.setParent(self)
@@ -54,6 +53,7 @@ class PlotCard(QFrame):
             button.hide()
         self.chart.laid_out.connect(self._place_buttons)
         session.restyled.connect(self._restyle)
+        session.document.opened.connect(self._show_whole)
 
     def set_figure(self, figure: Figure) -> None:
         self.chart.set_figure(figure)
@@ -72,7 +72,10 @@ class PlotCard(QFrame):
         self.fill_button.set_glyph("unfill" if filling else "fill")
         self._place_buttons()
 
-    def _toggle_lock(self) -> None:
+    def _show_whole(self) -> None:
+        self.chart.set_zoom(None)
+
+    def toggle_lock(self) -> None:
         if self._lock:
             self._lock()
 
@@ -82,7 +85,16 @@ class PlotCard(QFrame):
     def slide(self) -> Slide:
         """As it stands on screen: at the same step, and with the same zoom."""
         chart = self.chart
-        return Slide(replace(chart.figure, title=self.title), chart.look.theme, chart.head, chart.zoom, chart.overlay)
+        caption = (
+            chart.figure.caption if self.moment in chart.figure.caption else f"{self.moment}   {chart.figure.caption}"
+        )
+        return Slide(
+            replace(chart.figure, title=self.title, caption=caption.strip()),
+            chart.look.theme,
+            chart.head,
+            chart.zoom,
+            chart.overlay,
+        )
 
     def copy(self) -> None:
         slide = self.slide()
@@ -154,8 +166,6 @@ class PlotCard(QFrame):
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             self.chart.zoom_by(0.5 if key == Qt.Key.Key_Minus else 2)
         elif key == Qt.Key.Key_0:
-            self.chart.set_zoom(None)
-        elif key == Qt.Key.Key_L:
-            self._toggle_lock()
+            self._show_whole()
         else:
             event.ignore()

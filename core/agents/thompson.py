@@ -176,4 +176,4 @@ class ThompsonBeta(_Thompson, Ranged):
         verdict = "A success" if step.workings["success"] else "A failure"
         if 0 < step.workings["share"] < 1:
             verdict += f" (rolled {step.used('roll')} against {step.used('share')})"
-        return f"{verdict}: the belief in {step.called} is now Beta({step.now('a')}, {step.now('b')})."
+        return f"{verdict}: the belief in {step.called} is now Beta(a = {step.now('a')}, b = {step.now('b')})."

@@ -15,7 +15,7 @@ from core.stopping import check_stop
 
 _MAX_CHARACTERS = 2_000_000
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "overall", "all")
-_MARK_WORDS = {".": "a point starts the decimals", ",": "a comma starts the decimals"}
+_MARK_WORDS = {".": "commas for thousands, points for decimals", ",": "commas for decimals, points for thousands"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,10 @@ def _read(layout: Layout) -> list[Reading]:
     for mark in marks:
         try:
             arms = layout.build([_record(row, layout, mark) for row in layout.body])
-            found.append(Reading(arms, layout.how + (f"; {_MARK_WORDS[mark]}" if marks[1:] else ""), layout.remarks))
+            if marks[1:]:
+                found.append(Reading(arms, f"{layout.how}; {_MARK_WORDS[mark]}", layout.remarks))
+            else:
+                found.append(Reading(arms, layout.how, (*layout.remarks, *_on_thousands(cells, mark))))
         except ExperimentError as fault:
             faults.append(fault)
     if not found:
@@ -61,6 +64,13 @@ def _read(layout: Layout) -> list[Reading]:
     if len(found[0].arms) > MAX_ARMS:
         raise ExperimentError(f"That is {len(found[0].arms):,} arms, and the limit is {MAX_ARMS:,}.")
     return found
+
+
+def _on_thousands(cells: Sequence[tuple[int, str]], mark: DecimalMark) -> list[str]:
+    """A remark on the first cell that would have been ambiguous alone."""
+    other = "," if mark == "." else "."
+    grouped = [cell for _, cell in cells if re.fullmatch(rf"[-−]?[1-9]\d{{0,2}}[{other}]\d{{3}}", cell)]
+    return [f'"{cell}" was read as {cell.replace(other, "")}, to agree with the other cells.' for cell in grouped[:1]]
 
 
 def _refuse_a_summary(layout: Layout) -> None:

@@ -214,7 +214,7 @@ def _without_headings(body: Sequence[Row], spaced: bool) -> Iterator[Layout]:
         yield Layout("arm number, then mean", body, keys("", "mean"), from_means)
     elif not worded and _repeats(left) and all(map(str.isdecimal, left)):
         yield Layout(_LOG, body, keys("name", "mean"), from_log)
-    remark = "With no header, the numbers were read as mean, then variance."
+    remark = "If the second number is an sd, add a header row that says so."
     yield Layout("mean, then variance", body, keys("mean", "variance"), from_means, (remark,))
     for trials, order in ((left, ("trials", "successes")), (right, ("successes", "trials"))) if whole else ():
         if min(map(int, trials)) >= 20:

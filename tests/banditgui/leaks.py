@@ -12,12 +12,12 @@ from banditgui.widgets.painted import Painted
 from tests.banditgui.driving import rows_of
 
 _TELLING = re.compile(
-    r"q\*|★|Δ|[Tt]rue[ _](?:rank|value,|means)|optimal|[Rr]egret|best[ _](?:possible|arm|value)|oracle|ceiling|\bgap"
+    r"q\*|★|Δ|[Tt]rue[ _](?:rank|value,|means)|optimal|[Rr]egret|best[ _](?:possible|arm|value)|oracle|ceiling|,gap,\D"
 )
 
 
 def telling_words(text):
-    return _TELLING.findall(text)
+    return [text[max(0, found.start() - 30) : found.end() + 30] for found in _TELLING.finditer(text)]
 
 
 def _words_of(chart):

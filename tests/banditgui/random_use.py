@@ -5,6 +5,7 @@ import faulthandler
 import gc
 import multiprocessing
 import random
+import re
 import sys
 import tempfile
 import threading
@@ -209,7 +210,7 @@ class RandomUser:
     def check_nothing_hidden_is_shown(self):
         session = self.teacher.session
         if session.truth_hidden and session.view.tab != "play":  # a game is revealed by its own button
-            assert leaks(self.teacher) == []
+            assert not (found := leaks(self.teacher)), found
             self.hidden_views += 1
 
     def check_an_export_hides_the_truth(self):
@@ -219,7 +220,7 @@ class RandomUser:
         (self.folder / name).unlink(missing_ok=True)
         self.recent.append(action)
         if teacher.settle().session.exhibit.entries and (path := teacher.export(action, name)).exists():
-            assert telling_words(text_of(path)) == []
+            assert not (found := telling_words(text_of(path))), found
             self.hidden_exports += 1
         teacher.session.document.set_view(hide_truth=self.random.random() < 0.5)
 
@@ -236,7 +237,7 @@ class RandomUser:
         session.resume()
         shown = driving.curves(teacher.settle().page.plot_cards["regret"])
         entries = [entry for entry in session.playable if not session.problem(entry)]
-        assert [label for label in shown if not label.endswith(", pinned") and label != "Lai–Robbins"] == [
+        assert [label for label in shown if not re.fullmatch(r".*, pinned|Lai–Robbins|run \d", label)] == [
             entry.short for entry in entries
         ]
         if entries:

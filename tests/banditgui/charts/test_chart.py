@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 import banditgui
-from banditgui.charts.labels import read_out
+from banditgui.charts.read_out import read_out
 from banditgui.figures.figure import Area
 from banditgui.theme.look import THEMES
 from core.text import show_fixed
@@ -82,3 +82,10 @@ def test_curves_and_bars_are_pyqtgraph_items_with_the_results_in_them(teacher):
     assert [part.tolist() for part in lines["UCB"]] == [list(range(1, 61)), outcome.regret.tolist()]
     (bars,) = items(page.board.histogram, pg.BarGraphItem)
     assert bars.opts["y1"][3:] == pytest.approx(outcome.pulls / 60)
+
+
+def test_a_zoom_does_not_outlast_its_experiment(teacher):
+    card = teacher.finish().page.plots()[0]
+    wheel(card.chart.viewport(), card.chart.pixel_at(30, 1.5), 480)
+    teacher.open(teacher.file)
+    assert drawn(teacher.settle().page.plots()[0]).x == (0, 60)

@@ -1,10 +1,13 @@
 """Any quantity of one arm, for all the agents."""
 
+import re
+
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
 import banditgui
-from tests.banditgui.driving import curves, pick
+from tests.banditgui.driving import curves, drawn, pick
 
 STEP_SIZES = (0.02, 0.05, 0.1, 0.3, 0.9)
 TRACKERS = "runs = 8\nsteps = 40\n[bandit]\narms = [1, 3, 2]\nsd = 0\n" + "".join(
@@ -45,3 +48,15 @@ def test_the_chance_of_a_pull_is_the_agents_own_or_else_the_share_of_runs(open_w
     teacher.plot_option("Chance of a pull")
     gradient, in_turn = curves(teacher.page.plot_cards["quantity"]).values()
     assert (gradient[0], in_turn.tolist()) == (0.25, [0, 1, 0, 0] * 2)
+
+
+def test_the_read_out_of_a_sampled_curve_names_the_step_that_it_reads(open_window):
+    teacher = open_window(TRACKERS.replace("steps = 40", "steps = 2000")).finish()
+    teacher.plot_option("Pulls N")
+    card = teacher.page.plot_cards["quantity"]
+    assert "sampled at" in card.chart.figure.caption and len(teacher.page.plot_cards) == 3
+    card.chart.set_zoom((1490, 1520))
+    drawn(card)
+    QTest.mouseMove(card.chart.viewport(), card.chart.pixel_at(1503, 1500).toPoint())
+    step, pulls = re.search(r"Step ([\d,]+).*?&nbsp; ([\d,]+)", card.chart.read_out.text()).groups()
+    assert int(pulls.replace(",", "")) == int(step.replace(",", "")) - 2

@@ -49,3 +49,11 @@ def test_noisy_curves_are_calmed_until_they_can_be_told_apart(open_window):
     assert len({line.pen.marker for line in agents}) == 4 and not any(line.pen.dash for line in agents)
     assert all(np.abs(np.diff(line.y)).mean() < 0.001 for line in agents)  # a fifth of what parts best from random
     assert sum(mark.opacity for mark in drawing.marks if isinstance(mark, Area)) < 0.15
+
+
+def test_a_line_does_not_start_to_fall_before_the_bandit_changes():
+    values = np.repeat([2.0, 1.0], [333, 667])
+    curve = Curve(1000, lambda: values, Pen("black"), "one", "one", noise_lasts=1)
+    figure = Figure(x=Axis(span=(0, 1000)), marks=[curve], timed=True, changes=[333])
+    (line,) = fitted(figure, Look(), 50, 200).lines
+    assert len(line.x) < 30 and np.interp([333, 334], line.x, line.y).tolist() == [2, 1]

@@ -81,3 +81,17 @@ def test_the_first_screen_says_that_greedy_mostly_never_tried_the_best_arm(open_
 def test_true_values_that_differ_read_differently(open_window, bandit, truth):
     teacher = open_window(f'runs = 5\nsteps = 30\n[bandit]\n{bandit}\n[[agents]]\nkind = "ucb"').finish()
     assert rows_of(teacher.page.board.table)["q*"] == truth
+
+
+def test_a_picked_row_that_an_agent_lacks_is_dashes(open_window):
+    teacher = open_window(many_agents(11) + '[[agents]]\nkind = "gradient"').finish()
+    pick(teacher.page.board.row_combo, "π")
+    table = rows_of(teacher.page.board.table)
+    assert table["ε = 0.05: π"] == ["–"] * 10 and table["gradient: π"][0].endswith("%")
+
+
+def test_an_exported_histogram_says_who_and_when(teacher):
+    teacher.answers.path = teacher.folder / "bars.svg"
+    teacher.finish().page.board.histogram.save()
+    text = teacher.settle().answers.path.read_text(encoding="utf-8")
+    assert all(words in text for words in ("Mean of 40 runs, after step 60", "UCB", "ε\u00a0=\u00a00.1"))

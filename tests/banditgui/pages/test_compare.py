@@ -188,3 +188,12 @@ def test_the_stages_of_why_average_share_one_scale_and_its_runs_can_be_followed(
             assert np.mean([shown[f"run {run}"] for run in (1, 2, 3)], axis=0) == pytest.approx(shown["ε = 0.1"])
             assert len({line.pen.colour for line in drawn(card).lines}) == 5
     assert len(spans) == 1
+
+
+def test_a_plot_that_fills_the_window_stays_alone_through_hiding_and_revealing(teacher):
+    teacher.press("F", "H")
+    teacher.settle().press("H")
+    assert [card.isVisible() for card in teacher.settle().page.plots()] == [True, False, False, False]
+    teacher.press("L", "Esc")
+    assert all(card.isVisible() for card in teacher.settle().page.plots())
+    assert dict(teacher.session.view.y_ranges).keys() == {"reward"}

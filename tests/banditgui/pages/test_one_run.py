@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import banditgui
-from banditgui.figures.figure import Bars, Dots
+from banditgui.figures.figure import Bars, Dots, Note
 from tests.banditgui.driving import AB_TEST, click, click_at, in_view, many_agents, pump, rows_of, wait_until, y_span
 
 
@@ -101,6 +101,8 @@ def test_the_scale_follows_the_means_of_rare_coins(open_window):
     card = open_window(AB_TEST).view("One run").cards[1]
     low, high = y_span(card.picture)
     assert low < 0 and 0.05 < high < 0.2
+    card.session.playhead.hold_at(10_000)
+    assert [mark.text for mark in card.picture.chart.overlay if isinstance(mark, Note)] == ["↑ at the edge: 1"]
 
 
 def test_a_gradient_agents_table_is_all_of_one_moment(teacher):

@@ -93,3 +93,12 @@ def test_a_coin_turned_into_listed_values_is_the_same_arm(open_window):
     click_cell(arms.table, 0, 1)
     pick(arms.law_combo, "Listed values")
     assert (arms.fields["values"].text(), arms.fields["weights"].text()) == ("0, 1", "0.4, 0.6")
+
+
+def test_typing_on_past_the_last_arm_adds_one(teacher):
+    table = teacher.editor("Bandit").arms.table
+    click_cell(table, 2, 1)
+    teacher.press("7", "Return")
+    assert teacher.experiment.bandit.arm_count == 3
+    teacher.press("8", "1", "Return", "9", "Return")
+    assert [row[:2] for row in cells(table)[2:]] == [["C", "7"], ["D", "81"], ["E", "9"]]

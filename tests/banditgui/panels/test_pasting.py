@@ -34,6 +34,7 @@ def test_a_paste_goes_to_the_scheduled_change_that_has_the_focus(teacher):
     [
         ("c\t9\nA\t7\nB\t8", (7, 8, 9)),
         ("C\t9\t4\nA\t7\t4\nB\t8\t4", (7, 8, 9)),
+        ("C\t9\na\t7", (7, 2, 9)),
         ("x\t9\ny\t7\nz\t8", (9, 7, 8)),
         ("C\t9\nA\t7\nD\t8", "none is named B"),
     ],

@@ -12,7 +12,7 @@ ORACLE = '\n[[agents]]\nkind = "oracle"\n'
 @pytest.mark.parametrize("text", [SMALL, TESTBED])
 def test_hiding_true_values_hides_all_that_gives_them_away(open_window, text):
     teacher = open_window(text + ORACLE).finish()
-    for option in ("Rows Δ", "Estimate Q", "Ceiling", "Final regret", "The arms"):
+    for option in ("Rows Δ", "Estimate Q", "Regret", "Ceiling", "Final regret", "The arms"):
         teacher.plot_option(option)
     teacher.press("G")
     teacher.editor("Bandit")

@@ -58,7 +58,8 @@ def test_a_separator_inside_a_name_stays_in_the_name():
         ("name\tmean\tsd\nA\t1\t2", []),
         ("name\tmean\tRemarks\nA\t1\tpretty", ['The column "Remarks" was left out.']),
         ("A\t\nB\t1\nC\t2", ['Row 1, "A", has no number and was left out.']),
-        ("A\t1\t4", ["With no header, the numbers were read as mean, then variance."]),
+        ("A\t1\t4", ["If the second number is an sd, add a header row that says so."]),
+        ("A\t1.250\nB\t12,5", ['"1.250" was read as 1250, to agree with the other cells.']),
     ],
 )
 def test_whatever_is_assumed_or_left_out_is_said(text, remarks):
