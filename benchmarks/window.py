@@ -22,8 +22,10 @@ from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 import banditgui
 from banditgui import launch
+from banditgui.export.jobs import REPORT, Export
 from banditgui.state.document import Origin
 from banditgui.window import MainWindow
+from banditgui.worker import Update
 from benchmarks.measure import TEXTBOOK, Shape, best_time, judged, print_table, seconds, times
 from core.spec.experiment import testbed
 
@@ -81,6 +83,10 @@ def _launch_rows() -> Iterator[Row]:
     yield _limit("launch → first curves moving", taken, 1)
     yield ["CPU when idle", judged(f"{idle:.2%}", idle < 0.005), "none"]
     yield ["peak memory, default experiment", judged(f"{megabytes:.0f} MB", megabytes <= 300), "300 MB"]
+
+
+def _as_updates(export: Export) -> Iterator[Update]:
+    return (Update(share, "") for share in export.run())
 
 
 class _Bench:
@@ -197,6 +203,18 @@ class _Bench:
         yield _limit("the longest stall", max(gaps), 0.1)
         yield _limit("Stop → the worker has ended, the slowest of those jobs", max(stops), 0.1)
 
+    def export_rows(self, folder: Path) -> Iterator[Row]:
+        noisy, gaps = Shape(1, 10_000, 10).experiment("epsilon-greedy"), []
+        self.open(noisy)
+        self.to_end()
+        for what, name, limit in (("optimal", "plot.png", 1), ("optimal", "plot.pdf", 1), (REPORT, "report.html", 2)):
+            in_hand = self.session.simulations.computed(finished=True)
+            export = Export(what, folder / name, noisy, self.session.playing, in_hand)
+            self.session.start_export(partial(_as_updates, export))
+            gaps.append(self.gaps_between_ticks(60))
+            yield _limit(f"one noisy run of 10,000 steps exported as {name}", sum(gaps[-1]), limit)
+        yield _limit("the longest stall meanwhile", max(map(max, gaps)), 0.1)
+
     def job_rows(self) -> Iterator[Row]:
         shapes = (TEXTBOOK, Shape(1, 10_000, 3), Shape(100, 100_000, 10), Shape(100_000, 1000, 10))
         for shape in (*shapes, Shape(200, 5000, 1000), Shape(7777, 3333, 17)):
@@ -226,7 +244,9 @@ def main() -> None:
             "In the window",
             "At 1920×1080, drawn in software. Times are medians, and include painting.",
             ("", "measured", "target"),
-            (row for rows in (launched, bench.answer_rows(), bench.frame_rows(), bench.stall_rows()) for row in rows),
+            itertools.chain(
+                launched, bench.answer_rows(), bench.frame_rows(), bench.stall_rows(), bench.export_rows(Path(home))
+            ),
         )
         print_table(
             "A job in the window",

@@ -43,7 +43,8 @@ class Scale:
         return np.clip(self.units(values), low - 20 * (high - low), high + 20 * (high - low))  # Qt draws no further
 
     def pixel(self, value: float) -> float:
-        return float(self.start + self.share(value) * (self.stop - self.start))
+        share = self.share(value) if self.log else (value - self.span[0]) / (self.span[1] - self.span[0])
+        return float(self.start + share * (self.stop - self.start))
 
     def value(self, pixel: float) -> float:
         low, high = self.units(self.span)

@@ -14,9 +14,11 @@ from banditgui.charts.axes import Scale
 from banditgui.figures.figure import Area, Bars, Dots, Line, Mark, Note, Segments
 from banditgui.theme.look import MARKER_SCALES, Look, Pen
 from banditgui.theme.qt import blended, colour, font, qpen
+from core.arrays import Floats
 from core.text import printable
 
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
+_CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,25 @@ class _AreaItem(QGraphicsPathItem):
         super().paint(painter, *options)
 
 
+class _DotsItem(pg.ScatterPlotItem):  # type: ignore[misc]
+    _drawn_as: object = None
+
+    def show_points(self, points: Floats, mark: Dots, look: Look) -> None:
+        style = (mark.colour, mark.size, mark.shape, mark.opacity, look, points.shape)
+        if style == self._drawn_as:  # setData would look up the symbol of each point again
+            self.prepareGeometryChange()
+            self.data["x"], self.data["y"] = points
+            self.bounds = [None, None]
+            self.invalidate()
+            return
+        self._drawn_as = style
+        size, ink = mark.size * MARKER_SCALES.get(mark.shape, 1) * look.size / 13, colour(mark.colour, mark.opacity)
+        edge = QPen(colour(look.theme.paper), 0.8) if mark.size > 7 else _NO_PEN
+        pen, brush = (QPen(ink, size / 6), QBrush()) if mark.shape == "ring" else (edge, QBrush(ink))
+        pen.setCosmetic(True)
+        self.setData(*points, symbol="o" if mark.shape == "ring" else mark.shape, size=size, pen=pen, brush=brush)
+
+
 class Layer:
     def __init__(self, box: pg.ViewBox, depth: int, *, cached: bool) -> None:
         """A `cached` layer keeps a picture of each curve, so that playback redraws none."""
@@ -59,6 +80,10 @@ class Layer:
             item = spare[kind].pop() if spare.get(kind) else self._new_item(kind, frame)
             item.setZValue(self._depth + order / len(marks))
             item.setVisible(_fill(item, mark, frame))
+            # Shades are quick to fill, and pictures of them all would not fit in the cache.
+            slow = kind in (Line, Segments) or (kind is Area and item.smooth)
+            if item.cacheMode() != (mode := _CACHED if slow and self._cached and not frame.for_print else _UNCACHED):
+                item.setCacheMode(mode)
         for items in spare.values():
             for item in items:
                 item.hide()
@@ -67,10 +92,8 @@ class Layer:
         item: Any
         if kind in (Line, Segments):
             item = pg.PlotCurveItem(antialias=True)
-            if self._cached and not frame.for_print:
-                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         elif kind is Dots:
-            item = pg.ScatterPlotItem(antialias=True, useCache=not frame.for_print)
+            item = _DotsItem(antialias=True, useCache=not frame.for_print)
         elif kind is Bars:
             item = pg.BarGraphItem(x0=[0], x1=[1], y0=[0], y1=[1], pen=_NO_PEN)
         elif kind is Area:
@@ -125,11 +148,7 @@ def _fill(item: Any, mark: Mark, frame: Frame) -> bool:
         case Dots():
             points = np.array([x(mark.x), y(mark.y)])
             points = points[:, np.isfinite(points).all(axis=0)]
-            size, ink = mark.size * MARKER_SCALES.get(mark.shape, 1) * look.size / 13, colour(mark.colour, mark.opacity)
-            edge = QPen(colour(look.theme.paper), 0.8) if mark.size > 7 else _NO_PEN
-            pen, brush = (QPen(ink, size / 6), QBrush()) if mark.shape == "ring" else (edge, QBrush(ink))
-            pen.setCosmetic(True)
-            item.setData(*points, symbol="o" if mark.shape == "ring" else mark.shape, size=size, pen=pen, brush=brush)
+            item.show_points(points, mark, look)
             return bool(points.size)
         case Note():
             item.setText(printable(mark.text))

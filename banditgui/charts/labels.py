@@ -42,6 +42,11 @@ def spread_apart(places: Sequence[float], heights: Sequence[float], top: float, 
     return centres
 
 
+def _height_at(line: Line, x: float) -> float:
+    known = np.isfinite(line.y)
+    return float(np.interp(x, line.x[known], line.y[known]))
+
+
 class EndLabels:
     """They stand just past where the lines have got to, where nothing is drawn yet."""
 
@@ -64,6 +69,7 @@ class EndLabels:
             if sum((name + joint).count("\n") + 1 for name in names) * line_height <= height:
                 break
         self._labels = [(line, name, joint) for line, name in zip(lines, names, strict=True)]
+        self._dress(look)
         widths = [
             text_width(part, size, True) + (value if joint == ":  " else 0)
             for name in names
@@ -72,28 +78,17 @@ class EndLabels:
         return max(value if joint else 0, *widths) + look.px(_GAP) + 3 if lines else 0
 
     def move_to(self, head: float, frame: Frame) -> None:
-        while len(self._items) < len(self._labels):
-            self._items.append((QGraphicsSimpleTextItem(), QGraphicsLineItem()))
-            for item in self._items[-1]:
-                self._scene.addItem(item)
-                item.setZValue(50)
-        for place, items in enumerate(self._items):
-            for item in items:
-                item.setVisible(place < len(self._labels))
         if not self._labels:
             return
         rect, look, line_height = frame.rect, frame.look, metrics(frame.look.small).height()
         head = max(frame.x.span[0], min(head, frame.x.span[1], max(line.x[-1] for line, _, _ in self._labels)))
         ends = []
         for (line, name, joint), (text, leader) in zip(self._labels, self._items, strict=False):
-            known, reached = np.isfinite(line.y), min(head, line.x[-1])
-            level = line.level(reached) if line.level else float(np.interp(reached, line.x[known], line.y[known]))
+            reached = min(head, line.x[-1])
+            level = line.level(reached) if line.level else _height_at(line, reached)
             value = (line.exact(reached) or (level,))[0] if line.exact and not line.level else level
             text.setText(f"{name}{joint}{self._value(value)}" if joint else name)
-            text.setFont(font(look.small, True))
-            text.setBrush(colour(line.pen.colour))
-            leader.setPen(QPen(colour(line.pen.colour, 0.6), 1, Qt.PenStyle.DotLine))
-            y = float(np.nan_to_num(frame.y.pixel(level), nan=rect.bottom()))
+            y = rect.bottom() if math.isnan(y := frame.y.pixel(level)) else y
             ends.append(
                 (min(max(y, rect.top()), rect.bottom()), frame.x.pixel(max(reached, frame.x.span[0])), text, leader)
             )
@@ -110,6 +105,21 @@ class EndLabels:
 
     def clear(self) -> None:
         self._labels = []
+        for items in self._items:
+            for item in items:
+                item.hide()
+
+    def _dress(self, look: Look) -> None:
+        while len(self._items) < len(self._labels):
+            self._items.append((QGraphicsSimpleTextItem(), QGraphicsLineItem()))
+            for item in self._items[-1]:
+                self._scene.addItem(item)
+                item.setZValue(50)
+        for (line, _, _), (text, leader) in zip(self._labels, self._items, strict=False):
+            text.setFont(font(look.small, True))
+            text.setBrush(colour(line.pen.colour))
+            text.show()
+            leader.setPen(QPen(colour(line.pen.colour, 0.6), 1, Qt.PenStyle.DotLine))
 
     def _value(self, value: float) -> str:
         axis, span = self._drawing.figure.y, self._drawing.y[1] - self._drawing.y[0]

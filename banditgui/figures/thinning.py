@@ -96,7 +96,7 @@ def _band(x: Floats, low: Floats, high: Floats, colour: str, opacity: float) -> 
 
 
 def _steps_after_changes(figure: Figure) -> Floats:
-    return np.array(figure.changes if len(figure.changes) <= _FEWEST_BUCKETS else (), float) + 1
+    return np.array([step + 1.0 for step in figure.changes] if len(figure.changes) <= _FEWEST_BUCKETS else [])
 
 
 def _bucket_starts(series: _Series, size: int, span: Span, figure: Figure) -> Ints:
@@ -134,7 +134,7 @@ def _thinned(
     series: _Series, size: int, span: Span, figure: Figure, stretch: float, shade: float
 ) -> tuple[Line, list[Area]]:
     curve, steps, values = series.curve, series.steps, series.values
-    at = np.arange(*series.shown.indices(len(values)))
+    at: Ints = np.arange(*series.shown.indices(len(values)))
     x, y, areas = steps[at], values[at], []
     if size > 1 and len(at):
         x, y, at, low, high = _bucketed(series, size, span, figure)
@@ -145,7 +145,7 @@ def _thinned(
         areas = _band(x, y - margins, y + margins, curve.pen.colour, shade)
 
     def index_at(step: float) -> int:
-        return int(np.searchsorted(steps, step, side="right")) - 1
+        return int(steps.searchsorted(step, side="right")) - 1
 
     def exact(step: float) -> tuple[float, float] | None:
         if not len(steps) or not steps[0] <= step <= steps[-1]:
@@ -156,7 +156,8 @@ def _thinned(
     def level(step: float) -> float:
         """One step may be mostly noise, so this is the mean of the last stretch."""
         last = max(0, index_at(step))
-        return float(values[last - int(min(stretch - 1, last / 5)) : last + 1].mean())
+        first = last - int(min(stretch - 1, last / 5))
+        return float(values[last] if first == last else values[first : last + 1].mean())
 
     return Line(x, y, curve.pen, curve.label, curve.end, exact, level if len(values) else None), areas if shade else []
 
