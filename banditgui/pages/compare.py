@@ -132,7 +132,7 @@ class ComparePage(Page):
         drawn = {
             name: card.chart.drawing
             for name, card in self.plot_cards.items()
-            if name in _LOCKABLE and not card.chart.zoom
+            if name in _LOCKABLE and card.chart.drawing.figure is card.chart.figure and not card.chart.zoom
         }
         same_lesson, self._file = document.files_opened == self._file, document.files_opened
         # A little inside each span, since room is left around whatever an axis must reach.

@@ -197,3 +197,17 @@ def test_a_plot_that_fills_the_window_stays_alone_through_hiding_and_revealing(t
     teacher.press("L", "Esc")
     assert all(card.isVisible() for card in teacher.settle().page.plots())
     assert dict(teacher.session.view.y_ranges).keys() == {"reward"}
+
+
+def test_stages_that_differ_in_their_runs_keep_the_scale_but_another_lesson_does_not(open_window):
+    teacher = open_window(SMALL + "[[lesson.stages]]\nruns = 2\n[[lesson.stages]]\nruns = 500").finish()
+    card = teacher.page.plot_cards["reward"]
+    noisy = y_span(card)
+    teacher.session.document.go_to_stage(1)
+    teacher.finish()
+    assert y_span(card) == pytest.approx(noisy)
+    teacher.lesson(7).finish()
+    teacher.window.files.open_lesson(4)
+    teacher.page.refresh()
+    teacher.session.document.go_to_stage(0)
+    assert y_span(teacher.finish().page.plot_cards["reward"])[1] < 2
