@@ -15,11 +15,13 @@ from banditgui.app.file_actions import FileActions
 from banditgui.app.menus import Menus, lessons_menu, recent_menu
 from banditgui.app.preferences import Preferences
 from banditgui.pages.compare import ComparePage
-from banditgui.pages.one_run import OneRunPage
+from banditgui.pages.details import DetailsPage
 from banditgui.pages.page import Page
 from banditgui.pages.play import PlayPage
 from banditgui.pages.ranking import RankingPage
+from banditgui.pages.scene import ScenePage
 from banditgui.pages.study import StudyPage
+from banditgui.pages.swarm import SwarmPage
 from banditgui.panels.agents import add_own_agent
 from banditgui.panels.lesson import has_lesson
 from banditgui.panels.sidebar import Sidebar
@@ -36,7 +38,9 @@ from core.spec.view import TABS
 
 _PAGES: dict[str, type[Page]] = {
     "compare": ComparePage,
-    "run": OneRunPage,
+    "scene": ScenePage,
+    "swarm": SwarmPage,
+    "details": DetailsPage,
     "play": PlayPage,
     "study": StudyPage,
     "ranking": RankingPage,
@@ -50,7 +54,7 @@ class MainWindow(QMainWindow):
         """`home` is the folder for preferences and drafts."""
         shield_overrides()
         super().__init__()
-        self.session = session = Session(self, lambda view: _PAGES[view.tab].needs(view), self._wait_for_edit)
+        self.session = session = Session(self, lambda view: _PAGES[view.page].needs(view), self._wait_for_edit)
         self.settings = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
         self.preferences = Preferences(session, self, self.settings)
         self.preferences.restore_place()
@@ -103,7 +107,7 @@ class MainWindow(QMainWindow):
     @property
     def page(self) -> Page:
         """The page on show. Each is built when it is first wanted, to keep the launch quick."""
-        tab = self.session.view.tab
+        tab = self.session.view.page
         if tab not in self.pages:
             self.pages[tab] = _PAGES[tab](self.session)
             self._stack.addWidget(self.pages[tab])

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from banditgui import launch
+from banditgui.state.gallery import place_of
 
 _IMAGES = Path(__file__).with_name("images")
 
@@ -32,9 +33,9 @@ def main() -> None:
             window.grab().save(str(_IMAGES / f"{name}.png"))
 
         shoot("compare", 1000)
-        window.files.open_lesson(1)
+        window.files.open_lesson(place_of("roll-a-die"))
         shoot("one-run", 10)
-        window.files.open_lesson(19)
+        window.files.open_lesson(place_of("parameter-study"))
         shoot("study", 0)
         window.close()
     del collector

@@ -58,7 +58,7 @@ class Export:
             return dict(zip(ids, results, strict=False))
 
         job = replace(Job.of(experiment), tables=bool(plots & {"tables", "shares", "quantity"}))
-        task = Task(bandit, agents, range(run, run + 1), steps, seed)
+        task = Task(bandit, agents, range(run, run + 1), steps, seed, experiment.script)
         ways: dict[str, Callable[[], Iterator[tuple[float, Any]]]] = {}
         if what not in ("study", "arms", "means"):
             ways["averages"] = lambda: ((each.share, by_id(each.outcomes)) for each in run_jobs([job]))

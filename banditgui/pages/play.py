@@ -21,6 +21,7 @@ from banditgui.widgets.fields import NumberField
 from banditgui.widgets.plot_card import PlotCard
 from banditgui.widgets.score_table import ScoreTable
 from banditgui.worker import Preparer
+from core.engine.loop import Task
 from core.results.game import Game
 from core.results.replay import Trace
 from core.results.true_values import TrueArms
@@ -124,8 +125,8 @@ class PlayPage(Page):
             self.picture.set_figure(Figure(message="Shuffling the arms…"))
             return
         game, count = self.game, self.game.bandit.arm_count
-        run = (game.bandit, game.budget, game.seed, 1, 0)
-        self.rivals.request(run, [entry.agent for entry in session.playable], partial(computing.one_run, *run))
+        run = Task(game.bandit, (), range(1), game.budget, game.seed)
+        self.rivals.request(run, [entry.agent for entry in session.playable], partial(computing.one_run, run, 0))
         # A name such as "Roses" would give away where the shuffle put an arm.
         names = [str(number) for number in range(1, count + 1)]
         if self.revealed:

@@ -33,10 +33,10 @@ def averages(job: Job, agents: tuple[Agent, ...], *, preview: bool = False, at_o
         yield Update(progress.share, progress.outcomes if whole or not glimpse else glimpse, at_once and not count)
 
 
-def one_run(bandit: Bandit, steps: int, seed: int, run: int, focus: int, agents: tuple[Agent, ...]) -> Iterator[Update]:
-    task = Task(bandit, agents, range(run - 1, run), steps, seed)
-    for done, traces in replay(task, detailed_steps(steps, bandit.arm_count, focus)):
-        yield Update(done / steps, traces)
+def one_run(task: Task, focus: int, agents: tuple[Agent, ...]) -> Iterator[Update]:
+    detailed = detailed_steps(task.steps, task.bandit.arm_count, focus)
+    for done, traces in replay(replace(task, agents=agents), detailed):
+        yield Update(done / task.steps, traces)
 
 
 def single_runs(experiment: Experiment, agents: tuple[Agent, ...]) -> Iterator[Update]:
@@ -45,7 +45,9 @@ def single_runs(experiment: Experiment, agents: tuple[Agent, ...]) -> Iterator[U
     check_memory(count * len(agents) * trace_bytes(experiment.steps, 0, 0))
     found: list[list[Trace]] = [[] for _ in agents]
     for run in range(count):
-        task = Task(experiment.bandit, agents, range(run, run + 1), experiment.steps, experiment.seed)
+        task = Task(
+            experiment.bandit, agents, range(run, run + 1), experiment.steps, experiment.seed, experiment.script
+        )
         for done, traces in replay(task, [0]):  # noqa: B007
             yield Update((run + done / experiment.steps) / count, found)
         found = [[*earlier, trace] for earlier, trace in zip(found, traces, strict=True)]

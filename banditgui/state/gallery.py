@@ -1,6 +1,6 @@
 """The lessons that ship with the app, in teaching order."""
 
-import re
+import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,12 +11,24 @@ from core.io.loading import read_text
 
 @dataclass(frozen=True)
 class Listing:
+    chapter: str
     title: str
+    question: str
     path: Path
+
+
+def _listing(chapter: str, name: str) -> Listing:
+    path = ASSETS / "lessons" / f"{name}.toml"
+    keys = tomllib.loads(read_text(path))  # not checked as an experiment, which would slow the launch
+    return Listing(chapter, keys["title"], keys["lesson"]["question"], path)
 
 
 @cache
 def gallery() -> tuple[Listing, ...]:
-    # Only the title line is read: parsing every lesson would slow the launch.
-    paths = sorted((ASSETS / "lessons").glob("*.toml"))
-    return tuple(Listing(re.findall(r'^title = "(.*)"', read_text(path), re.MULTILINE)[0], path) for path in paths)
+    course = tomllib.loads(read_text(ASSETS / "course.toml"))
+    return tuple(_listing(chapter, name) for chapter, names in course.items() for name in names)
+
+
+def place_of(name: str) -> int:
+    """In the gallery, of the lesson whose file has this name."""
+    return [listing.path.stem for listing in gallery()].index(name)

@@ -182,7 +182,7 @@ class Session(QObject):
         self.document.set_view(hide_truth=self._keep_hidden)
 
     def toggle_pin(self) -> None:
-        setup = {key: getattr(self.experiment, key) for key in ("bandit", "runs", "steps", "seed")}
+        setup = {key: getattr(self.experiment, key) for key in ("bandit", "runs", "steps", "seed", "script")}
         if pinning := bool(not self.view.pinned and self.playing):
             self.simulations.pin()
         self.document.set_view(pinned=setup | {"agents": in_their_colours(self.playing)} if pinning else None)

@@ -15,12 +15,14 @@ from banditgui.state.roster import Entry, roster
 from core.agents.agent import Agent
 from core.bandits.bandit import Bandit
 from core.engine.jobs import Job
+from core.engine.loop import Task
 from core.errors import AgentError, ExperimentError
 from core.results.outcome import Outcome
 from core.results.replay import Trace
 from core.results.study import StudyCurve
 from core.results.true_values import TruthHistory
 from core.spec.experiment import Experiment
+from core.spec.script import Script
 from core.spec.sweeps import curve_names
 from core.spec.view import Pinned
 
@@ -65,7 +67,7 @@ class Simulations(QObject):
     def request(self, experiment: Experiment, agents: Sequence[Agent], needs: Needs, *, dragging: bool) -> bool:
         """Returns whether new averages were started."""
         self._experiment, self._agents, self._needs = experiment, agents, needs
-        bandit, runs, steps, seed = sizes = _sizes(experiment)
+        bandit, runs, steps, seed, script = sizes = _sizes(experiment)
 
         def if_needed(need: Need, otherwise: Sequence[Agent] = ()) -> Sequence[Agent]:
             return agents if need in needs.wanted else otherwise
@@ -87,7 +89,8 @@ class Simulations(QObject):
         )
 
         run = (bandit, steps, seed, experiment.shown_run)
-        self.replays.request((*run, self.focus), if_needed(Need.REPLAYS), partial(computing.one_run, *run, self.focus))
+        task = Task(bandit, (), range(experiment.shown_run - 1, experiment.shown_run), steps, seed, script)
+        self.replays.request((task, self.focus), if_needed(Need.REPLAYS), partial(computing.one_run, task, self.focus))
         self.single_runs.request(
             sizes, if_needed(Need.SINGLE_RUNS) if runs > 1 else (), partial(computing.single_runs, experiment)
         )
@@ -178,8 +181,8 @@ class Simulations(QObject):
         self._last_whole = self._faded() | whole
 
 
-def _sizes(setup: Experiment | Pinned) -> tuple[Bandit, int, int, int]:
-    return setup.bandit, setup.runs, setup.steps, setup.seed
+def _sizes(setup: Experiment | Pinned) -> tuple[Bandit, int, int, int, Script]:
+    return setup.bandit, setup.runs, setup.steps, setup.seed, setup.script
 
 
 def _with_its_sweep(agent: Agent) -> Agent:

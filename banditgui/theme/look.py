@@ -71,6 +71,7 @@ class Look:
     theme: Theme = THEMES["light"]
     size: int = 13  # of body text, in pixels
     presenting: bool = False
+    still: bool = False  # reduced motion
 
     @property
     def small(self) -> int:

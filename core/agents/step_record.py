@@ -22,6 +22,8 @@ class StepRecord:
     after: Columns
     workings: dict[str, Any]
     decimals: int  # what it takes to tell this bandit's values apart
+    arm_scripted: bool = False
+    reward_scripted: bool = False
 
     @property
     def name(self) -> str:

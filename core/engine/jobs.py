@@ -17,6 +17,7 @@ from core.errors import ExperimentError
 from core.results.outcome import Outcome
 from core.results.tally import Tally
 from core.spec.experiment import Experiment
+from core.spec.script import Script
 from core.stopping import check_stop
 
 MEMORY_LIMIT = 2e9
@@ -39,6 +40,7 @@ class Job:
     runs: int
     steps: int
     seed: int
+    script: Script = ()
     curves: bool = True
     tables: bool = False
     from_step: int = 1  # the first that counts toward each run's scores
@@ -47,7 +49,9 @@ class Job:
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
-        return cls(experiment.bandit, experiment.agents, experiment.runs, experiment.steps, experiment.seed)
+        return cls(
+            experiment.bandit, experiment.agents, experiment.runs, experiment.steps, experiment.seed, experiment.script
+        )
 
     @property
     def block_runs(self) -> int:

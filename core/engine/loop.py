@@ -16,6 +16,7 @@ from core.bandits.truth import Truth
 from core.engine.allocator import keep_freed_memory, short_buffers
 from core.engine.per_arm import stacked
 from core.engine.streams import LANE, Dice
+from core.spec.script import Script
 from core.stopping import check_stop, stop_check
 
 Result = TypeVar("Result", covariant=True)
@@ -34,6 +35,7 @@ class Task:
     runs: range  # from 0
     steps: int
     seed: int
+    script: Script = ()
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from pydantic import model_validator
 from core.agents.agent import Agent, Sweep
 from core.bandits.bandit import Bandit
 from core.errors import ExperimentError
+from core.spec.script import SCRIPT, Script
 from core.spec.settings import (
     LARGEST,
     STEP,
+    Choice,
     ListOf,
     Number,
     Settings,
@@ -21,6 +23,13 @@ from core.spec.setup import AGENT_LIST, RUNS, SEED, STEPS
 from core.spec.view import View
 
 FORMAT = 1
+STORIES = {
+    "casino": "Slot machines",
+    "restaurant": "Restaurant",
+    "gardens": "Gardens",
+    "clinic": "Clinic",
+    "website": "Website",
+}
 
 _HIGHLIGHTS = ListOf(each=Text(), least=0, most=8)
 
@@ -37,11 +46,13 @@ class Stage(Settings):
     question: Annotated[str | None, Text()] = None
     answer: Annotated[str | None, Text()] = None
     highlight: Annotated[tuple[str, ...] | None, _HIGHLIGHTS] = None
+    story: Annotated[str | None, Choice(options=STORIES)] = None
     runs: Annotated[int | None, RUNS] = None
     steps: Annotated[int | None, STEPS] = None
     seed: Annotated[int | None, SEED] = None
     bandit: Annotated[Bandit | None, Table(of=Bandit)] = None
     agents: Annotated[tuple[Agent, ...] | None, AGENT_LIST] = None
+    script: Annotated[Script | None, SCRIPT] = None
     study: Annotated[Study | None, Table(of=Study)] = None
     view: Annotated[View | None, Table(of=View)] = None
 
@@ -56,7 +67,7 @@ class Lesson(Settings):
     stages: Annotated[tuple[Stage, ...], ListOf(each=Table(of=Stage), least=0, most=50)] = ()
 
 
-STAGED = ("runs", "steps", "seed", "bandit", "agents", "study", "view")
+STAGED = ("story", "runs", "steps", "seed", "bandit", "agents", "script", "study", "view")
 LESSON_TEXTS = ("question", "answer", "highlight")
 
 
@@ -64,11 +75,13 @@ class Experiment(Settings):
     format: Annotated[int, Number(low=1, high=FORMAT, whole=True)] = FORMAT
     title: Annotated[str, Text()] = ""
     notes: Annotated[str, Text()] = ""
+    story: Annotated[str, Choice("Story", "The pictures and words. It changes no number.", options=STORIES)] = "casino"
     runs: Annotated[int, RUNS] = 2000
     steps: Annotated[int, STEPS] = 1000
     seed: Annotated[int, SEED] = 0
     bandit: Annotated[Bandit, Table(of=Bandit)] = Bandit()
     agents: Annotated[tuple[Agent, ...], AGENT_LIST] = ()
+    script: Annotated[Script, SCRIPT] = ()
     study: Annotated[Study, Table(of=Study)] = Study()
     view: Annotated[View, Table(of=View)] = View()
     lesson: Annotated[Lesson, Table(of=Lesson)] = Lesson()
@@ -107,7 +120,7 @@ class Experiment(Settings):
 
     def as_data(self) -> dict[str, Any]:
         data = super().as_data()
-        head = {key: data.pop(key) for key in ("title", "notes") if key in data}
+        head = {key: data.pop(key) for key in ("title", "notes", "story") if key in data}
         sizes = {"runs": self.runs, "steps": self.steps, "seed": self.seed, "bandit": self.bandit.as_data()}
         return {"format": FORMAT} | head | sizes | data
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from core.agents.agent import Agent
 from core.bandits.bandit import Bandit
 from core.errors import ExperimentError
+from core.spec.script import SCRIPT, Script
 from core.spec.settings import (
     MAX_AGENTS,
     MAX_ARMS,
@@ -42,6 +43,7 @@ QUANTITIES = {
     "chance": "Chance of a pull",
     "share": "Share of pulls",
 }
+RUN_VIEWS = {"scene": "Scene", "swarm": "Swarm", "details": "Details"}
 MEAN_OR_RUN = {"mean": "Mean over runs", "run": "One run"}
 REWARD_FORMS = {"per-step": "At each step", "running": "Running average", "smoothed": "Smoothed"}
 REGRET_FORMS = {"total": "Total", "per-step": "Per step", "received": "Total, by rewards received"}
@@ -58,6 +60,7 @@ class Pinned(Settings):
     seed: Annotated[int, SEED] = 0
     bandit: Annotated[Bandit, Table(of=Bandit)] = Bandit()
     agents: Annotated[tuple[Agent, ...], AGENT_LIST] = ()
+    script: Annotated[Script, SCRIPT] = ()
 
 
 @dataclass(frozen=True)
@@ -84,11 +87,13 @@ class View(Settings):
     step: Annotated[int, Number(low=0, high=MAX_STEPS, whole=True)] = 0  # where the playhead starts
     run: Annotated[int, Number(low=1, high=MAX_RUNS, whole=True)] = 1
     agent: Annotated[int, Number(low=1, high=MAX_AGENTS, whole=True)] = 1  # for plots of one agent
+    run_as: Annotated[str, Choice(options=RUN_VIEWS)] = "scene"
     side_by_side: Annotated[bool, Switch("Side by side")] = True
     histogram: Annotated[bool, Switch("Histogram")] = True
     history: Annotated[bool, Switch("History")] = True
     hide_truth: Annotated[bool, Switch("Hide true values")] = False
 
+    scene: Annotated[bool, Switch("The scene")] = True  # above the plots
     plots: Annotated[tuple[str, ...], ListOf(each=Choice(options=PLOTS), least=0, most=len(PLOTS))] = (
         "reward",
         "optimal",
@@ -114,6 +119,11 @@ class View(Settings):
     score: Annotated[str, Choice("Score", options=SCORES)] = "reward"
     rank_by: Annotated[str, Choice("Rank by", options=SCORES)] = "regret"
     budget: Annotated[int, Number("Pulls", low=1, high=1000, whole=True)] = 30
+
+    @property
+    def page(self) -> str:
+        """The tab, or which of One run's three views."""
+        return self.run_as if self.tab == "run" else self.tab
 
     def as_data(self) -> dict[str, Any]:
         ranges = {name: list(ends) for name, ends in self.y_ranges}

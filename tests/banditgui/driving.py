@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsSimpleTextItem
 
 from banditgui import launch
 from banditgui.figures.figure import Curve
+from banditgui.state.gallery import place_of
 from banditgui.widgets.arm_table import ArmTable
 from banditgui.window import MainWindow
 from banditgui.worker import Worker
@@ -302,8 +303,9 @@ class Teacher:
         choose(self.page.options_menu, text)
         self.settle()
 
-    def lesson(self, number):
-        choose(self.transport.lessons_button.menu(), f"{number}. ")
+    def lesson(self, name):
+        self.window.files.open_lesson(place_of(name))
+        pump()
         return self
 
     def present(self, presenting=True):

@@ -10,7 +10,7 @@ from tests.banditgui.driving import LEFT, SMALL, wait_until
 
 
 def test_presenting_puts_the_editors_away_and_sets_large_type(teacher):
-    teacher.lesson(5)
+    teacher.lesson("how-much-to-explore")
     teacher.press("F5")
     wait_until(lambda: teacher.session.look.presenting)
     window = teacher.finish().window

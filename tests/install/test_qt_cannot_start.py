@@ -77,7 +77,7 @@ def test_a_missing_library_is_named_with_its_package(tmp_path, dead_display, lib
 
 
 def test_results_need_no_library_of_qt(tmp_path):
-    command = [*lacking(["libEGL.so.1"], tmp_path), *COMMAND, "run", ROOT / "assets/lessons/01-restaurant.toml"]
+    command = [*lacking(["libEGL.so.1"], tmp_path), *COMMAND, "run", ROOT / "assets/lessons/restaurant.toml"]
     assert subprocess.run(command, capture_output=True).returncode == 0
 
 

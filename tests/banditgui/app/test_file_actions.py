@@ -77,7 +77,7 @@ def test_unsaved_work_is_asked_about(teacher, way):
         "close": teacher.window.close,
         "open": lambda: teacher.open(teacher.file),
         "new": lambda: teacher.press("Ctrl+N"),
-        "lesson": lambda: teacher.lesson(1),
+        "lesson": lambda: teacher.lesson("restaurant"),
     }[way]
     edit(teacher)
     teacher.answers.button = Buttons.Cancel
@@ -100,7 +100,7 @@ def test_saving_asks_before_replacing_what_another_program_wrote(teacher):
 
 
 def test_undoing_past_a_save_leaves_work_unsaved(teacher):
-    teacher.lesson(1)
+    teacher.lesson("restaurant")
     edit(teacher)
     teacher.save_as("mine.toml")
     teacher.press("Ctrl+Z")

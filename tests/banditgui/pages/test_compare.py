@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox
 
 import banditgui
 from banditgui.figures.figure import Curve, Line
+from banditgui.state.gallery import place_of
 from core.text import show_fixed
 from tests.banditgui.driving import SMALL, click, curves, drawn, edit_cell, pick, rows_of, type_into, wait_until, y_span
 from tests.helpers import ROOT
@@ -177,7 +178,7 @@ def test_a_locked_y_range_holds_through_edits_and_in_every_stage(open_window):
 
 
 def test_the_stages_of_why_average_share_one_scale_and_its_runs_can_be_followed(teacher):
-    teacher.lesson(4)
+    teacher.lesson("why-average")
     spans = set()
     for stage in range(5):
         teacher.session.document.go_to_stage(stage)
@@ -206,8 +207,8 @@ def test_stages_that_differ_in_their_runs_keep_the_scale_but_another_lesson_does
     teacher.session.document.go_to_stage(1)
     teacher.finish()
     assert y_span(card) == pytest.approx(noisy)
-    teacher.lesson(7).finish()
-    teacher.window.files.open_lesson(4)
+    teacher.lesson("three-gardens").finish()
+    teacher.window.files.open_lesson(place_of("how-much-to-explore"))
     teacher.page.refresh()
     teacher.session.document.go_to_stage(0)
     assert y_span(teacher.finish().page.plot_cards["reward"])[1] < 2

@@ -21,7 +21,7 @@ def test_every_lesson_opens_from_the_gallery_with_its_highlights(open_window):
 
 
 def test_a_remote_walks_through_stages_answer_and_lessons(teacher):
-    teacher.lesson(4)
+    teacher.lesson("why-average")
     runs = [teacher.experiment.runs]
     for _ in range(4):
         teacher.press("PgDown")
@@ -33,13 +33,13 @@ def test_a_remote_walks_through_stages_answer_and_lessons(teacher):
     assert teacher.experiment.title == "How much to explore"
     teacher.press("PgUp")
     assert (teacher.experiment.title, teacher.experiment.runs) == ("Why average?", 2000)
-    teacher.lesson(11)
+    teacher.lesson("optimistic-doctor")
     teacher.press("PgDown", "PgDown", "PgUp")
     assert teacher.session.playhead.step == 1
 
 
 def test_a_remote_reveals_a_game_and_each_stages_own_answer(teacher):
-    teacher.lesson(13)
+    teacher.lesson("where-optimism-fails")
     page = teacher.view("Play")
     teacher.press("1", "PgDown")
     assert page.revealed and teacher.session.document.stage == 0

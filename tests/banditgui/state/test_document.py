@@ -58,7 +58,7 @@ def test_highlights_of_every_stage_stay_with_their_agents(open_window, stage, al
 
 
 def test_edits_in_one_stage_of_a_lesson_are_saved_with_all_its_stages(teacher):
-    teacher.lesson(4)
+    teacher.lesson("why-average")
     teacher.press("PgDown")
     type_into(teacher.transport.fields["runs"], 5)
     saved = banditgui.load(teacher.save_as("lesson.toml"))
@@ -66,7 +66,7 @@ def test_edits_in_one_stage_of_a_lesson_are_saved_with_all_its_stages(teacher):
 
 
 def test_an_edit_changes_only_the_stage_on_show_unless_the_teacher_says_all(teacher):
-    document = teacher.lesson(4).session.document
+    document = teacher.lesson("why-average").session.document
 
     def steps():
         return [document.whole.at_stage(stage).steps for stage in range(5)]

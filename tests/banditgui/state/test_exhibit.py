@@ -28,7 +28,7 @@ def test_hiding_true_values_hides_all_that_gives_them_away(open_window, text):
 
 
 def test_the_truth_stays_hidden_in_the_next_stage_and_lesson(teacher):
-    teacher.lesson(4)
+    teacher.lesson("why-average")
     teacher.press("H")
     for _ in range(6):
         teacher.press("PgDown")

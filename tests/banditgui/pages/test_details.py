@@ -88,7 +88,7 @@ def test_one_run_can_be_read_at_means_near_a_million(open_window):
 
 
 def test_the_doctors_rewards_are_drawn_once_and_its_constant_step_is_written_as_one(teacher):
-    teacher.lesson(11)
+    teacher.lesson("optimistic-doctor")
     card = teacher.settle().page.cards[0]
     for step in range(1, 7):
         teacher.press("PgDown")
@@ -106,7 +106,7 @@ def test_the_scale_follows_the_means_of_rare_coins(open_window):
 
 
 def test_a_gradient_agents_table_is_all_of_one_moment(teacher):
-    card = teacher.lesson(14).settle().page.cards[0]
+    card = teacher.lesson("preferences").settle().page.cards[0]
     teacher.press("Home", "Right", "Right", "Right")
     table = state_of(card)[2]
     assert table["π"] == pytest.approx(np.exp(table["H"]) / np.exp(table["H"]).sum())
@@ -114,7 +114,7 @@ def test_a_gradient_agents_table_is_all_of_one_moment(teacher):
 
 
 def test_only_an_untried_arm_has_an_endless_bonus(teacher):
-    card = teacher.lesson(15).settle().page.cards[0]
+    card = teacher.lesson("confidence-bounds").settle().page.cards[0]
     teacher.session.playhead.hold_at(8)
     table = rows_of(card.table)
     assert sorted(zip(table["N"], table["bonus"], strict=True)) == [("0", "∞")] * 2 + [("1", "2.96")] * 8  # 2 √(ln 9)

@@ -30,7 +30,7 @@ _HEIGHT_FOR_THREE = 540
 _HEIGHT_FOR_ALL = 680  # any less, and the history and the histogram together would crush the picture of the arms
 
 
-class OneRunPage(Page):
+class DetailsPage(Page):
     @staticmethod
     def needs(view: View) -> Needs:
         return Needs(Need.AVERAGES | Need.REPLAYS, paced_by=Need.REPLAYS)

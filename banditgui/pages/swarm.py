@@ -1,0 +1,3 @@
+from banditgui.pages.details import DetailsPage
+
+SwarmPage = DetailsPage

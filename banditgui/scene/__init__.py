@@ -1,0 +1,1 @@
+"""The picture of a bandit in play: arms as things, agents as characters, and their rule in numbers."""
