@@ -87,7 +87,7 @@ def trace(experiment: Experiment, run: int = 1, *, progress: OnProgress = _ignor
     if not 1 <= run <= experiment.runs:
         raise ExperimentError(f"must be from 1 to runs ({experiment.runs:,}), not {run:,}", "run")
     check_agents(bandit, agents)
-    task = Task(bandit, agents, range(run - 1, run), steps, experiment.seed)
+    task = Task(bandit, agents, range(run - 1, run), steps, experiment.seed, experiment.script)
     for done, traces in replay(task, range(steps + 1)):  # noqa: B007
         progress(done / steps)
     return dict(zip(labels(agents), traces, strict=True))

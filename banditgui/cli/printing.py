@@ -67,6 +67,7 @@ def trace_json(traces: Mapping[str, Trace]) -> Iterator[str]:
                     "reward": float(trace.rewards[step - 1]),
                     "estimates": _listed(trace.tables[trace.agent.shown[0]][step]),
                     "counts": trace.tables["N"][step].astype(int).tolist(),
+                    "greedy": bool(trace.greedy[step]),
                     "why": trace.explain(step),
                 }
             )

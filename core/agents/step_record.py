@@ -24,6 +24,7 @@ class StepRecord:
     decimals: int  # what it takes to tell this bandit's values apart
     arm_scripted: bool = False
     reward_scripted: bool = False
+    own_choice: int | None = None  # under a scripted arm: the arm that the policy chose, which its workings are about
 
     @property
     def name(self) -> str:
@@ -31,7 +32,11 @@ class StepRecord:
 
     @property
     def called(self) -> str:
-        return f"arm {self.name}" if self.name.isdigit() else self.name
+        return self.call(self.arm)
+
+    def call(self, arm: int) -> str:
+        name = self.names[arm]
+        return f"arm {name}" if name.isdigit() else name
 
     @property
     def untried(self) -> bool:
@@ -52,6 +57,14 @@ class StepRecord:
     def _shown(self, name: str, values: Any) -> str:
         value = float(values[self.arm] if np.ndim(values) else values)
         return self.amount(value) if name in AMOUNTS else show(value)
+
+
+def explain_scripted_arm(step: StepRecord) -> str:
+    """In place of the agent's own account, which would be about another pull."""
+    if step.own_choice is None:
+        return f"The script chose {step.called}."
+    own = "the same" if step.own_choice == step.arm else step.call(step.own_choice)
+    return f"The script chose {step.called}; the agent would have pulled {own}."
 
 
 def term(text: str) -> str:

@@ -160,5 +160,5 @@ def _run_block(block: tuple[Job, range]) -> Iterator[tuple[float, list[Outcome]]
     halfway = job.halfway if len(runs) == job.runs else 0
     tally = partial(Tally, curves=job.curves, checkpoints=checkpoints, from_step=job.from_step, halfway=halfway)
     bandit = job.make_bandit() if job.make_bandit else job.bandit
-    for done, outcomes in simulate(Task(bandit, job.agents, runs, job.steps, job.seed), tally):
+    for done, outcomes in simulate(Task(bandit, job.agents, runs, job.steps, job.seed, job.script), tally):
         yield done / job.steps, outcomes

@@ -45,6 +45,7 @@ class Stack:
     agents: Sequence[Agent]
     policy: Policy[Any]
     environment: Environment
+    script: Script = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Chunk:
     gaps: Floats  # the best true value less that of the arm pulled, as paid
     means: Floats  # of the arm pulled, before scale and shift
     rewards: Floats
+    overruled: dict[int, Ints]  # by step: the arms that the policy chose, where the script chose for it
 
 
 class Watcher(Protocol[Result]):
@@ -96,7 +98,7 @@ def simulate(task: Task, watch: Callable[[Stack], Watcher[Result]]) -> Iterator[
             )
             policy = agents[0].policy(stacked([agent.behaviour() for agent in agents], len(task.runs)), briefing)
             cleanup.callback(policy.close)
-            stack = Stack(agents, policy, environment)
+            stack = Stack(agents, policy, environment, task.script)
             stacks.append((places, stack, watch(stack)))
 
         length = _chunk_length(bandit.arm_count, [stack for _, stack, _ in stacks])
@@ -121,6 +123,8 @@ def _play(stack: Stack, watcher: Watcher[Any], steps: range, truths: Sequence[Tr
     columns, stride = np.arange(width), np.array(width)
     cells = np.empty((len(steps), width), dtype=np.intp)
     means, rewards = np.empty(cells.shape), np.empty(cells.shape)
+    script, scripted = stack.script, len(stack.script)
+    overruled: dict[int, Ints] = {}
     if steps[0] == 1 and 0 in wanted:
         stop_if_asked()
         watcher.look(0, truths[0])
@@ -129,15 +133,21 @@ def _play(stack: Stack, watcher: Watcher[Any], steps: range, truths: Sequence[Tr
         cursor.row = row
         if sees_truth:
             policy.true_values = truth.means
-        np.multiply(policy.choose(t), stride, arm)
+        choice = policy.choose(t)
+        if t <= scripted and (fixed_arm := script[t - 1].arm):
+            overruled[t], choice = choice.copy(), np.full(width, fixed_arm - 1)
+        np.multiply(choice, stride, arm)
         arm += columns
         truth.means.take(arm, None, mean, "wrap")  # "wrap" skips the bounds check and its buffer
-        rewards[row] = reward = environment.pay(truth, arm, mean)
+        reward = environment.pay(truth, arm, mean)
+        if t <= scripted and (fixed_reward := script[t - 1].reward) is not None:
+            reward = np.full(width, fixed_reward)
+        rewards[row] = reward
         policy.learn(arm, reward)
         if t in wanted:
             stop_if_asked()
             watcher.look(t, truth)
-    return Chunk(steps, truths, cells, environment.bandit.gaps(best_means(truths), means), means, rewards)
+    return Chunk(steps, truths, cells, environment.bandit.gaps(best_means(truths), means), means, rewards, overruled)
 
 
 def best_means(truths: Sequence[Truth]) -> Floats:

@@ -1,7 +1,7 @@
 """One run, step by step. It goes through the same loop and dice as the average, so it is that very run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from core.agents.agent import Agent
 from core.agents.policy import Columns
-from core.agents.step_record import StepRecord
+from core.agents.step_record import StepRecord, explain_scripted_arm
 from core.arrays import Bools, Floats, Ints
 from core.bandits.bandit import Bandit
 from core.bandits.truth import Truth
@@ -17,6 +17,7 @@ from core.engine.jobs import check_memory
 from core.engine.loop import Chunk, Stack, Task, best_means, simulate
 from core.errors import ExperimentError
 from core.results.true_values import TrueArms, truth_columns
+from core.spec.script import Script, entry_at
 
 _MOST_DETAILED_STEPS = 20_000
 _DETAIL_CELLS = 300_000
@@ -51,6 +52,8 @@ class Trace:
     workings: dict[str, Any]
     means: Floats  # before scale and shift
     payout_places: Ints
+    script: Script = ()
+    own_choices: dict[int, int] = field(default_factory=dict)  # by step, where the script chose the arm
 
     @cached_property
     def regret(self) -> Floats:
@@ -79,6 +82,7 @@ class Trace:
         if not 1 <= row < len(self.detailed):
             raise ExperimentError(f"must be from 1 to {len(self.detailed) - 1:,}, not {row}", "step")
         step = int(self.detailed[row])
+        entry = entry_at(self.script, step)
         return StepRecord(
             step,
             int(self.arms[step - 1]),
@@ -88,25 +92,39 @@ class Trace:
             self.own_table(row),
             {name: values[row] for name, values in self.workings.items()},
             self.bandit.decimals,
+            arm_scripted=entry.arm is not None,
+            reward_scripted=entry.reward is not None,
+            own_choice=self.own_choices.get(step),
         )
 
     def explain(self, row: int, *, regret: bool = True) -> str:
         step = self.record(row)
-        pull = f"Pulled {step.called}, got {step.amount(step.reward)}."
-        parts = [self.agent.explain_choice(step), pull, self.agent.explain_update(step)]
+        choice = explain_scripted_arm(step) if step.arm_scripted else self.agent.explain_choice(step)
+        pull = f"Pulled {step.called}, got {step.amount(step.reward)}{', set by the script' * step.reward_scripted}."
+        parts = [choice, pull, self.agent.explain_update(step)]
         if regret:
             gap = self.gaps[step.step - 1]
             parts.append(f"Regret +{step.amount(gap)}." if gap else "No regret.")
         return " ".join(parts)
 
     @cached_property
-    def explored(self) -> Bools:
-        """For each row: whether the agent chose to explore, or else passed over its highest estimate."""
-        if "explored" in self.workings:
-            return np.asarray(self.workings["explored"], dtype=bool)
+    def greedy(self) -> Bools:
+        """For each row: whether the pulled arm had a highest estimate before the step. If not, it surely explored.
+
+        A row that does not follow the row of the step before has nothing to be judged by, and is True.
+        """
         estimates = self.tables[self.agent.shown[0]][:-1]
         pulled = estimates[np.arange(len(estimates)), self.arms[self.detailed[1:] - 1]]
-        return np.concatenate([[False], (pulled < estimates.max(axis=1)) & (np.diff(self.detailed) == 1)])
+        return np.concatenate([[True], (pulled >= estimates.max(axis=1)) | (np.diff(self.detailed) != 1)])
+
+    @cached_property
+    def explored(self) -> Bools:
+        """For each row: whether the agent chose to explore, or else the pull passed over its highest estimate."""
+        if "explored" not in self.workings:
+            return ~self.greedy
+        # What the agent meant to do says nothing of an arm that the script chose.
+        scripted = np.isin(self.detailed, list(self.own_choices))
+        return np.where(scripted, ~self.greedy, np.asarray(self.workings["explored"], dtype=bool))
 
 
 def trace_bytes(steps: int, detailed: int, arms: int) -> int:
@@ -133,7 +151,8 @@ class _Recorder:
         self._payout_places = np.zeros(self._means.shape, np.int32)
         self._tables: dict[str, Any] = {}
         self._workings: dict[str, Any] = {}
-        self._row = self._done = 0
+        self._script, self._row, self._done = stack.script, 0, 0
+        self._own_choices: list[dict[int, int]] = [{} for _ in stack.agents]
 
     def look(self, t: int, truth: Truth) -> None:
         self._keep(self._tables, self._policy.table(t))
@@ -155,6 +174,11 @@ class _Recorder:
         self._arms[:, span] = chunk.cells.T // len(self._agents)
         self._rewards[:, span], self._gaps[:, span] = chunk.rewards.T, chunk.gaps.T
         self._best_value[span] = self._bandit.paid(best_means(chunk.truths)[:, 0])
+        if chunk.overruled:  # new dicts, since another thread may be reading those of an earlier Trace
+            self._own_choices = [
+                earlier | {step: int(arms[column]) for step, arms in chunk.overruled.items()}
+                for column, earlier in enumerate(self._own_choices)
+            ]
 
     def results(self) -> list[Trace]:
         return [
@@ -171,6 +195,8 @@ class _Recorder:
                 {name: values[..., column] for name, values in self._workings.items()},
                 self._means,
                 self._payout_places,
+                self._script,
+                self._own_choices[column],
             )
             for column, agent in enumerate(self._agents)
         ]

@@ -14,3 +14,9 @@ class ScriptedStep(Settings):
 
 Script = tuple[ScriptedStep, ...]
 SCRIPT = ListOf(each=Table(of=ScriptedStep), least=0, most=MOST_SCRIPTED)
+_FREE = ScriptedStep()
+
+
+def entry_at(script: Script, step: int) -> ScriptedStep:
+    """What is fixed at a step, from 1. Past the script's end, nothing is."""
+    return script[step - 1] if step <= len(script) else _FREE
