@@ -67,13 +67,16 @@ def drawing(story: str, picture: str, variant: str, ink: str, theme: Theme) -> s
 def _palette(ink: str, theme: Theme) -> dict[str, str]:
     on_dark = QColor(theme.paper).lightness() < 128
     owner = QColor(ink)
+    # More saturated as well as darker, or a pastel would turn to mud.
+    shade = QColor.fromHsvF(owner.hsvHueF(), min(1.45 * owner.hsvSaturationF(), 1), 0.72 * owner.valueF())
     is_pale = 0.3 * owner.redF() + 0.59 * owner.greenF() + 0.11 * owner.blueF() > 0.6
     return {
         "#3377cc": ink,
-        "#225599": _mixed(ink, "#141428", 0.34),  # its shade
+        "#225599": shade.name(),
         "#88bbee": _mixed(ink, "#ffffff", 0.42),  # its tint
         "#ddeeff": _mixed(ink, "#ffffff", 0.82),  # its palest tint
         "#fefeff": "#1b2430" if is_pale else "#ffffff",  # a mark on it
+        "#ffdd44": "#2a3140" if on_dark else "#ffd23f",  # stripes on it: a dark theme's colours are all bright
         "#222233": "#12161d" if on_dark else "#2a3140",  # outlines
         "#667788": theme.muted,  # lines with only the paper behind them, such as steam
         "#111122": "#000000" if on_dark else theme.text,  # the shadow on the ground

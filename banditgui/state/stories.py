@@ -38,8 +38,7 @@ class Story:
             return arm_name
         # Only words that the story knows lose their capital: any other may be somebody's name.
         known = [*self.names["nouns"], *(word for words in self.pictures.values() for word in words)]
-        plain = arm_name.lower() if arm_name.istitle() or arm_name == arm_name.capitalize() else ""
-        name = plain if re.fullmatch(_any_of(known), plain) else arm_name
+        name = arm_name.lower() if re.fullmatch(f"({_any_of(known)} ?)+", arm_name.lower()) else arm_name
         if re.search(_any_of(self.names["nouns"]), name.lower()):
             return f"the {name}"
         return str(self.names["named"].format(name=name))
