@@ -49,7 +49,7 @@ class Results:
 
 def build(**keys: Any) -> Experiment:
     """An experiment from the keys of the file format, as dicts and lists."""
-    return Experiment.from_data(keys)
+    return Experiment.from_data(keys).with_stages_checked()
 
 
 def save(experiment: Experiment, path: str | os.PathLike[str]) -> None:

@@ -175,7 +175,7 @@ class UnitRange:
         low, high = agent.range or briefing.pay_range
         self.low: Floats = np.array(low)
         self.size: Floats = np.array(high - low or 1.0)
-        self._fits_already = (low, high) == briefing.pay_range == (0, 1)
+        self._fits_already = briefing.pays_in_range and (low, high) == briefing.pay_range == (0, 1)
 
     def squeeze(self, rewards: Floats) -> Floats:
         if self._fits_already:

@@ -30,6 +30,7 @@ class Briefing:
     pay_range: tuple[float, float]
     rewards_repeat: bool
     reward_grid: RewardGrid | None
+    pays_in_range: bool = True  # a script may pay what the bandit cannot
 
 
 class Policy(Generic[A]):

@@ -43,7 +43,9 @@ class KlUcbPolicy(RangedUpperBoundPolicy["KlUcb"]):
         super().start()
 
     def choose(self, t: int) -> Ints:
-        return super().choose(t) if t <= self.k else self.argmax(self.bounds.of_contenders(ln(t)))
+        if t <= self.k:
+            return super().choose(t)
+        return self.argmax(self.untried_first(self.bounds.of_contenders(ln(t))))
 
     def learn(self, arm: Pulled, reward: Floats) -> None:
         super().learn(arm, reward)

@@ -19,7 +19,7 @@ class SoftmaxPolicy(ActionValuePolicy["Softmax"]):
         super().start()
         self.pi = self.even_chances()
         self.preference = self.per_arm(self.Q / self.settings.temperature)
-        self.untried = self.k if self.settings.try_all_first else 0
+        self.trying_all = self.settings.try_all_first
 
     def choose(self, t: int) -> Ints:
         return self.pi.draw()
@@ -27,8 +27,13 @@ class SoftmaxPolicy(ActionValuePolicy["Softmax"]):
     def learn(self, arm: Pulled, reward: Floats) -> None:
         super().learn(arm, reward)
         self.preference[arm] = self.Q[arm] / self.settings.temperature
-        self.untried -= 1
-        self.pi.softmax(np.where(self.N.all == 0, 0, -np.inf) if self.untried > 0 else self.preference.all)
+        self.pi.softmax(self.untried_alone(self.preference.all) if self.trying_all else self.preference.all)
+
+    def untried_alone(self, preferences: Floats) -> Floats:
+        """While a run has untried arms, they share all the chance."""
+        untried = self.N.all == 0
+        self.trying_all = bool(untried.any())
+        return np.where(untried.any(axis=0), np.where(untried, 0, -np.inf), preferences)
 
     def table(self, done: int) -> Columns:
         return super().table(done) | {"π": self.pi.all}

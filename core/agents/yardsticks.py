@@ -108,5 +108,8 @@ class ExploreThenCommit(Maximiser):
 
     def explain_choice(self, step: StepRecord) -> str:
         if step.workings["explored"]:
+            turn = (step.step - 1) // len(step.names) + 1
+            if step.after["N"][step.arm] != turn:  # a script gave it more or fewer
+                return f"Still testing: in round {turn} of {self.pulls}, it is the turn of {step.called}."
             return f"Still testing: pull {step.now('N')} of {self.pulls} for {step.called}."
         return self.among_ties(step, f"Committed to {step.called}, the best when the test ended")

@@ -186,7 +186,8 @@ class Bandit(RewardSettings):
         strays = [payout for payout in self.payouts if not payout.law.whole and payout not in listed]
         if denominator is None or len(strays) == len(self.payouts):
             return None
-        return RewardGrid(denominator, self.scale, self.shift, not strays, any(map(_pays_set_amounts, strays)))
+        largest = max(largest, max(map(abs, values), default=0.0))
+        return RewardGrid(denominator, self.scale, self.shift, not strays, any(map(_pays_set_amounts, strays)), largest)
 
     @property
     def _draws(self) -> bool:

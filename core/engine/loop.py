@@ -15,8 +15,9 @@ from core.bandits.environment import Environment
 from core.bandits.truth import Truth
 from core.engine.allocator import keep_freed_memory, short_buffers
 from core.engine.per_arm import stacked
+from core.engine.reward_grid import RewardGrid
 from core.engine.streams import LANE, Dice
-from core.spec.script import Script
+from core.spec.script import Script, check_script, rewards_of
 from core.stopping import check_stop, stop_check
 
 Result = TypeVar("Result", covariant=True)
@@ -80,6 +81,7 @@ def simulate(task: Task, watch: Callable[[Stack], Watcher[Result]]) -> Iterator[
     """After each chunk, yields the steps done and each agent's results so far."""
     keep_freed_memory()
     bandit = task.bandit
+    check_script(task.script, bandit.arm_count)
     environments: dict[int, Environment] = {}  # by the number of agents stacked
     stacks: list[tuple[list[int], Stack, Watcher[Result]]] = []
     with ExitStack() as cleanup:
@@ -88,14 +90,7 @@ def simulate(task: Task, watch: Callable[[Stack], Watcher[Result]]) -> Iterator[
             if len(places) not in environments:
                 environments[len(places)] = Environment(bandit, Dice(task.seed, task.runs, copies=len(places)))
             environment, agents = environments[len(places)], [task.agents[place] for place in places]
-            briefing = Briefing(
-                bandit.arm_count,
-                task.steps,
-                environment.dice,
-                bandit.pay_range,
-                bandit.rewards_repeat,
-                bandit.reward_grid,
-            )
+            briefing = _briefing(task, environment.dice)
             policy = agents[0].policy(stacked([agent.behaviour() for agent in agents], len(task.runs)), briefing)
             cleanup.callback(policy.close)
             stack = Stack(agents, policy, environment, task.script)
@@ -116,6 +111,16 @@ def simulate(task: Task, watch: Callable[[Stack], Watcher[Result]]) -> Iterator[
             yield steps[-1], [results[place] for place in range(len(task.agents))]
 
 
+def _briefing(task: Task, dice: Dice) -> Briefing:
+    """Scripted rewards can tie whatever the bandit's law, and need not be ones that it could pay."""
+    bandit, scripted = task.bandit, rewards_of(task.script)
+    (low, high), grid = bandit.pay_range, bandit.reward_grid
+    if scripted:
+        grid = grid.holding(scripted) if grid else RewardGrid.among_strays(scripted, bandit.rewards_repeat)
+    repeat, in_range = bandit.rewards_repeat or bool(scripted), all(low <= reward <= high for reward in scripted)
+    return Briefing(bandit.arm_count, task.steps, dice, bandit.pay_range, repeat, grid, in_range)
+
+
 def _play(stack: Stack, watcher: Watcher[Any], steps: range, truths: Sequence[Truth]) -> Chunk:
     environment, policy, stop_if_asked = stack.environment, stack.policy, stop_check()
     cursor, width = environment.dice.cursor, environment.dice.width
@@ -133,7 +138,7 @@ def _play(stack: Stack, watcher: Watcher[Any], steps: range, truths: Sequence[Tr
         cursor.row = row
         if sees_truth:
             policy.true_values = truth.means
-        choice = policy.choose(t)
+        choice = policy.choose(t)  # even if it is overruled, so that the policy's own state moves on as usual
         if t <= scripted and (fixed_arm := script[t - 1].arm):
             overruled[t], choice = choice.copy(), np.full(width, fixed_arm - 1)
         np.multiply(choice, stride, arm)

@@ -54,7 +54,7 @@ def parse(
         data = tomllib.loads(text, parse_float=read_float)
         if not data:
             raise ExperimentError("is empty")
-        return Experiment.from_data(data)
+        return Experiment.from_data(data).with_stages_checked()
     except tomllib.TOMLDecodeError as fault:
         raise ExperimentError(_explain_syntax(str(fault), text, code), source=source) from None
     except ExperimentError as fault:

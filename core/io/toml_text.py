@@ -43,7 +43,8 @@ def document(data: Mapping[str, Any], prefix: str = "") -> str:
 def inline(value: Any) -> str:
     if isinstance(value, dict):
         check_stop()
-        return "{ " + ", ".join(f"{_key(key)} = {inline(inner)}" for key, inner in value.items()) + " }"
+        keys = ", ".join(f"{_key(key)} = {inline(inner)}" for key, inner in value.items())
+        return f"{{ {keys} }}" if keys else "{}"
     if isinstance(value, list) and value and isinstance(value[0], dict | list):
         return f"[{', '.join(map(inline, value))}]"
     # JSON spells numbers, booleans, strings and lists of them as TOML does, but leaves DEL unescaped.

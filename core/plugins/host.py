@@ -88,12 +88,16 @@ class _Host:
             if self._confinement.started_a_program and self._confinement.left_one_running():
                 raise _BadAnswer(0, "it left another program running; wait for that to end, as subprocess.run does")
 
-    def play(self, rewards: list[float], t: int | None) -> list[int]:
-        """Each run learns from its last reward, if there is one, and then chooses for step t, if there is one."""
+    def play(self, rewards: list[float], overruled: list[int], t: int | None) -> list[int]:
+        """Each run learns from its last reward, if there is one, and then chooses for step t, if there is one.
+
+        Where a script pulled other arms than the runs chose, those are in `overruled`.
+        """
+        pulled = overruled or self._chosen
         for place in self._turns():
             agent = self._agents[place]
             if rewards:
-                agent.learn(self._chosen[place], rewards[place])
+                agent.learn(pulled[place], rewards[place])
             if t is not None:
                 arm = agent.choose(t)
                 self._chosen[place] = arm if type(arm) is int and 0 <= arm < self._arms else self._as_arm(agent, arm)

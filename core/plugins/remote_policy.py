@@ -28,6 +28,7 @@ class RemotePolicy(Policy[Any]):
         self._child = Child(host, str(agent.program.path))
         self._tree, self._next_glance = ProcessTree(self._child.pid), 0.0
         self._untold: list[float] = []
+        self._overruled: list[int] = []  # the arms pulled, if a script made them other than those chosen
         try:
             self._ask("start", agent.program.source, agent.arguments(), self.k, dice.seed, dice.runs)
         except BaseException:
@@ -36,11 +37,14 @@ class RemotePolicy(Policy[Any]):
 
     def choose(self, t: int) -> Ints:
         self._t = t
-        return np.array(self._play(t), dtype=np.intp)
+        self._chosen = np.array(self._play(t), dtype=np.intp)
+        return self._chosen
 
     def learn(self, arm: Pulled, reward: Floats) -> None:
         super().learn(arm, reward)
         self._untold = reward.tolist()  # they go with the next request, which halves the turns that runs take
+        pulled = arm // self.dice.width
+        self._overruled = [] if np.array_equal(pulled, self._chosen) else pulled.tolist()
         if self._t == self.T:
             self._play(None)
 
@@ -52,7 +56,7 @@ class RemotePolicy(Policy[Any]):
 
     def _play(self, t: int | None) -> Any:
         rewards, self._untold = self._untold, []
-        return self._ask("play", rewards, t)
+        return self._ask("play", rewards, self._overruled, t)
 
     def close(self) -> None:
         self._tree.kill()

@@ -93,6 +93,7 @@ class Outcome:
     score_blocks: tuple[Floats, ...]
     tables: Tables | None
     value_size: float  # of the true values, before `shift`
+    scripted_size: float = 0.0  # of a script's rewards, spread over the steps; they may cancel in a run's mean
 
     @cached_property
     def optimal(self) -> Floats:
@@ -126,7 +127,7 @@ class Outcome:
         # A sum's error grows with its terms and with their number. Rewards are summed in two stages.
         epsilon, additions = float(np.finfo(float).eps), math.sqrt(self.steps) + self.steps / 512
         rounding = {
-            "reward": epsilon * (4 + additions) * (reward + self.value_size + regret / self.steps),
+            "reward": epsilon * (4 + additions) * (reward + self.value_size + self.scripted_size + regret / self.steps),
             "optimal": 0.0,
             "regret": epsilon * self.steps * (regret + 2 * self.value_size),
         }
@@ -161,4 +162,5 @@ class Outcome:
             self.score_blocks + later.score_blocks,
             self.tables.merged(later.tables) if self.tables and later.tables else None,
             max(self.value_size, later.value_size),
+            self.scripted_size,
         )

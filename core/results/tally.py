@@ -10,6 +10,7 @@ from core.bandits.truth import Truth
 from core.engine.loop import LONGEST_CHUNK, Chunk, Stack, best_means
 from core.results.outcome import MAY_BE_ENDLESS, MeanAndScatter, Outcome, Tables
 from core.results.true_values import truth_columns
+from core.spec.script import rewards_of
 
 
 class Tally:
@@ -24,6 +25,7 @@ class Tally:
         dice = stack.environment.dice
         self._agents, self._runs, self._steps = len(stack.agents), len(dice.runs), stack.policy.T
         self._value_size = 0.0
+        self._scripted_size = sum(map(abs, rewards_of(stack.script[: self._steps]))) / self._steps
         self._parts = [slice(halfway), slice(halfway, None)] if halfway else [slice(None)]
         self._done = 0
         self._curves = np.zeros((5, self._agents, self._steps if curves else 0))
@@ -100,6 +102,7 @@ class Tally:
                 score_blocks=(scores[:, place],),
                 tables=self._tables.result(place) if self._tables else None,
                 value_size=self._value_size,
+                scripted_size=self._scripted_size,
             )
             for place, (reward, reward_scatter, hits, regret, regret_scatter) in enumerate(self._curves.swapaxes(0, 1))
         ]

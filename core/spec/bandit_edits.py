@@ -3,7 +3,8 @@
 import math
 import re
 import string
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -251,6 +252,24 @@ def without_arms(bandit: Bandit, places: set[int]) -> Bandit:
     if not kept:
         raise ExperimentError("A bandit needs at least one arm.")
     return _resized(bandit, [bandit.listed[place] for place in kept], kept)
+
+
+def new_places(old: Bandit, new: Bandit) -> dict[int, int]:
+    """Where each arm is after an edit, by its old place. One that was removed is left out."""
+    likenesses: list[Callable[[Arm], Hashable]] = [id, lambda arm: arm.name or object()]  # surest first
+    if new.arm_count < old.arm_count:
+        likenesses.append(lambda arm: arm)
+    places: dict[int, int] = {}
+    for likeness in likenesses:
+        free: dict[Hashable, deque[int]] = defaultdict(deque)
+        for place in sorted(set(range(len(new.listed))).difference(places.values())):
+            free[likeness(new.listed[place])].append(place)
+        for place, arm in enumerate(old.listed):
+            if place not in places and (alike := free[likeness(arm)]):
+                places[place] = alike.popleft()
+    # Any other was edited where it stands, unless another arm has moved there.
+    unmoved = set(range(min(old.arm_count, new.arm_count))).difference(places, places.values())
+    return places | {place: place for place in unmoved}
 
 
 def with_arms(bandit: Bandit, arms: Sequence[Arm]) -> Bandit:

@@ -7,7 +7,7 @@ from pydantic import model_validator
 from core.agents.agent import Agent, Sweep
 from core.bandits.bandit import Bandit
 from core.errors import ExperimentError
-from core.spec.script import SCRIPT, Script
+from core.spec.script import SCRIPT, Script, check_script
 from core.spec.settings import (
     LARGEST,
     STEP,
@@ -97,6 +97,28 @@ class Experiment(Settings):
                 f"{version} is newer than this BanditGUI reads (format {FORMAT}); please upgrade", "format"
             )
         return value
+
+    @model_validator(mode="after")
+    def _script_fits(self) -> Self:
+        self._check_scripts()
+        return self
+
+    def _check_scripts(self) -> None:
+        check_script(self.script, self.bandit.arm_count)
+        if pinned := self.view.pinned:
+            check_script(pinned.script, pinned.bandit.arm_count, "view", "pinned")
+
+    def with_stages_checked(self) -> Self:
+        """Only for a whole lesson: once one stage is applied, the others no longer see the keys that they share."""
+        for index, stage in enumerate(self.lesson.stages):
+            try:
+                self.at_stage(index)._check_scripts()
+            except ExperimentError as fault:
+                if fault.address.head == "script" and stage.script is None:
+                    reason = f"{fault}, so this stage needs a script of its own"
+                    raise ExperimentError(reason, "lesson", "stages", index) from None
+                raise fault.inside("lesson", "stages", index) from None
+        return self
 
     @property
     def shown_run(self) -> int:

@@ -19,7 +19,7 @@ MAX_RUNS = 1_000_000
 MAX_STEPS = 1_000_000
 MAX_AGENTS = 64
 # TOML gives a key to the heading above it, which surprises those who add one of these at the end of a file.
-_TOP_KEYS = ("format", "title", "notes", "runs", "steps", "seed")
+_TOP_KEYS = ("format", "title", "notes", "story", "runs", "steps", "seed", "script")
 
 
 class MaybeThousands(float):

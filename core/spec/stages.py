@@ -6,12 +6,25 @@ from typing import Any
 from core.agents.agent import Agent
 from core.errors import ExperimentError
 from core.spec.address import Address, agent_address
+from core.spec.bandit_edits import new_places
 from core.spec.experiment import LESSON_TEXTS, STAGED, Experiment, Stage
+from core.spec.script import Script, with_arms_moved
 from core.spec.settings import Settings
 
 
 def edited(whole: Experiment, index: int, changes: Mapping[str, Any], *, all_stages: bool = False) -> Experiment:
-    """`changes` are top-level keys, or a lesson's texts, as that stage is to have them."""
+    """`changes` are top-level keys, or a lesson's texts, as that stage is to have them.
+
+    Unless they give a script too, a scripted pull follows its arm, or goes back to the agent if that arm is removed.
+    """
+    stages = whole.lesson.stages
+    if "bandit" in changes and "script" not in changes and (whole.script or any(each.script for each in stages)):
+        unscripted = _with_stages(whole, [stage.changed(script=None) for stage in stages]).changed(script=())
+        return _with_scripts_kept(whole, _edited(unscripted, index, changes, all_stages))
+    return _edited(whole, index, changes, all_stages).with_stages_checked()
+
+
+def _edited(whole: Experiment, index: int, changes: Mapping[str, Any], all_stages: bool) -> Experiment:
     before = whole.at_stage(index)
     after = _with(before, changes)
     if not whole.lesson.stages:
@@ -108,6 +121,19 @@ def _followed(before: Experiment, after: Experiment) -> tuple[str, ...]:
         elif (place := places.get(before.agents[address.agent].id)) is not None:
             kept.append((agent_address(place) / address.rest.rest).dotted)
     return tuple(kept)
+
+
+def _script_after(before: Experiment, after: Experiment) -> Script:
+    return before.script and with_arms_moved(before.script, new_places(before.bandit, after.bandit))
+
+
+def _with_scripts_kept(before: Experiment, after: Experiment) -> Experiment:
+    shared, stages = _script_after(before, after), list(after.lesson.stages)
+    for index, stage in enumerate(before.lesson.stages):
+        own = _script_after(before.at_stage(index), after.at_stage(index))
+        if stage.script is not None or own != shared:
+            stages[index] = stages[index].changed(script=own)
+    return _with_stages(after, stages).changed(script=shared)
 
 
 def _with_highlights_kept(before: Experiment, after: Experiment) -> Experiment:

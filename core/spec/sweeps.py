@@ -8,6 +8,7 @@ from core.bandits.drifts import Redraw, Schedule
 from core.errors import ExperimentError
 from core.spec.address import Address
 from core.spec.experiment import Experiment
+from core.spec.script import check_script
 from core.spec.settings import Number, fold_key
 from core.stopping import check_stop
 from core.text import show, suggest
@@ -55,6 +56,13 @@ def swept_bandit(bandit: Bandit, address: Address, value: float) -> Bandit:
     return bandit.changed(arms=without_their_own(bandit.listed) or bandit.arms, drift=drift, **cleared | {key: value})
 
 
+def bandit_at(experiment: Experiment, address: Address, value: float) -> Bandit:
+    """The swept bandit, which must still have every arm that the script pulls."""
+    bandit = swept_bandit(experiment.bandit, address, value)
+    check_script(experiment.script, bandit.arm_count)
+    return bandit
+
+
 def _where(experiment: Experiment, place: int) -> tuple[str | int, ...]:
     return ("study", "sweep") if experiment.study.sweep else ("agents", place, "sweep")
 
@@ -85,7 +93,7 @@ def study_point(experiment: Experiment, place: int, point: int) -> tuple[Bandit,
     address, _ = swept_setting(experiment, place)
     try:
         if experiment.study.sweep:
-            return swept_bandit(bandit, address, sweep.values[point]), agent
+            return bandit_at(experiment, address, sweep.values[point]), agent
         return bandit, agent.changed_at(address, sweep.values[point])
     except ExperimentError as fault:
         raise ExperimentError(str(fault), *_where(experiment, place), "values", point) from None

@@ -13,7 +13,7 @@ from core.errors import ExperimentError
 from core.spec.address import Address
 from core.spec.experiment import Experiment
 from core.spec.settings import Number
-from core.spec.sweeps import bandit_sweeps, swept_bandit
+from core.spec.sweeps import bandit_at, bandit_sweeps, swept_bandit
 
 _MOST_POINTS = 200
 _SECONDARY = ("initial", "step_size", "discount")
@@ -86,7 +86,7 @@ def sweeping_bandit(experiment: Experiment) -> dict[str, Any]:
     sweep = next(
         _sweep(key, setting, allowed)
         for key, setting in bandit_sweeps(experiment.bandit).items()
-        if (allowed := _allowed_values(setting, partial(swept_bandit, experiment.bandit, key)))
+        if (allowed := _allowed_values(setting, partial(bandit_at, experiment, key)))
     )
     return {
         "agents": [agent.changed(sweep=None) for agent in experiment.agents],
