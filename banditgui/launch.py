@@ -171,6 +171,8 @@ def open_window(file: Path | None, agents: Sequence[Path] = (), *, from_terminal
     window = MainWindow(home)
     FaultReporter(window, home / "banditgui.log").install()
     show_first_experiment(window, file, agents, read)
+    if not (file or agents or window.session.document.unsaved):
+        window.welcome.offer_once()
     window.show()
     gc.freeze()  # what exists now lives to the end, so collections need not walk it
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once; unsaved work is in its draft

@@ -12,8 +12,9 @@ from banditgui.app.commands import commands
 from banditgui.app.export_menu import ExportMenu
 from banditgui.app.faults import shield_overrides
 from banditgui.app.file_actions import FileActions
-from banditgui.app.menus import Menus, lessons_menu, recent_menu
+from banditgui.app.menus import Menus, recent_menu
 from banditgui.app.preferences import Preferences
+from banditgui.app.tour import tour
 from banditgui.pages.compare import ComparePage
 from banditgui.pages.details import DetailsPage
 from banditgui.pages.page import Page
@@ -23,13 +24,19 @@ from banditgui.pages.scene import ScenePage
 from banditgui.pages.study import StudyPage
 from banditgui.pages.swarm import SwarmPage
 from banditgui.panels.agents import add_own_agent
-from banditgui.panels.lesson import has_lesson
+from banditgui.panels.gallery import Gallery
+from banditgui.panels.manual import Manual
 from banditgui.panels.sidebar import Sidebar
+from banditgui.panels.slide import SlideFoot, SlideHead
 from banditgui.panels.status import JobStatus
 from banditgui.panels.transport import Transport
+from banditgui.panels.welcome import Welcome
+from banditgui.state.gallery import place_of
 from banditgui.state.session import Session
 from banditgui.theme.qt import app_icon
 from banditgui.widgets.basic import STRETCH, check_box, column, holder, row, tab_bar
+from banditgui.widgets.call_outs import CallOuts
+from banditgui.widgets.floating_bar import FloatingBar
 from banditgui.widgets.notice import Notice
 from banditgui.widgets.waiting import see_out, wait_for
 from banditgui.worker import Worker, drawing
@@ -46,7 +53,7 @@ _PAGES: dict[str, type[Page]] = {
     "ranking": RankingPage,
 }
 _SIDEBAR_WIDTH = 300
-_LESSON_WIDTH = 265
+_MARGIN = 7
 
 
 class MainWindow(QMainWindow):
@@ -60,9 +67,9 @@ class MainWindow(QMainWindow):
         self.preferences.restore_place()
         self.preferences.update()
         self.files = FileActions(session, self, self.settings, home)
-        self.lessons_menu, self.recent_menu = lessons_menu(self.files, self), recent_menu(self.files, self)
+        self.recent_menu = recent_menu(self.files, self)
         self.export_menu = ExportMenu(session, lambda: self.page.plots(), self)
-        self.transport = Transport(session, self.lessons_menu, self.toggle_presenting)
+        self.transport = Transport(session, self.show_gallery, self.toggle_presenting)
         self.sidebar = Sidebar(session, self.files.open_lesson)
         self.status = JobStatus(session, self._room_for_status)
         self.tabs = tab_bar("Views", TABS.values())
@@ -72,9 +79,9 @@ class MainWindow(QMainWindow):
         )
         self.pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        views = holder(
-            column(row(self.tabs, STRETCH, (self.status, 6), self.truth_box, spacing=12), (self._stack, 1), spacing=4)
-        )
+        self._view_bar = holder(row(self.tabs, STRETCH, (self.status, 6), self.truth_box, spacing=12))
+        self._views = column(self._view_bar, (self._stack, 1), spacing=4)
+        views = holder(self._views)
         views.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
         self.splitter.addWidget(self.sidebar)
@@ -82,7 +89,19 @@ class MainWindow(QMainWindow):
         self.splitter.setStretchFactor(1, 1)
         self.splitter.splitterMoved.connect(self._remember_sidebar)
         self.notice = Notice()
-        self.setCentralWidget(holder(column(self.transport, (self.splitter, 1), self.notice, margin=7)))
+        self.welcome = Welcome(self.settings, self._play_a_round, self.start_tour, self.show_gallery)
+        self.slide_head, self.slide_foot = SlideHead(session, self.sidebar.walk), SlideFoot(session, self.sidebar.walk)
+        self._column = column(
+            self.welcome,
+            self.transport,
+            self.slide_head,
+            (self.splitter, 1),
+            self.slide_foot,
+            self.notice,
+            margin=_MARGIN,
+        )
+        self.setCentralWidget(holder(self._column))
+        self.controls = FloatingBar(self.centralWidget())
         self.menus = Menus(self, commands(self))
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
@@ -93,12 +112,14 @@ class MainWindow(QMainWindow):
         self._resized = QTimer(self, singleShot=True, interval=30)
         self._resized.timeout.connect(self._fit)
         session.changed.connect(self._follow_session)
+        session.restyled.connect(self._arrange)
         session.restyled.connect(self._follow_session)
         session.restyled.connect(self._size_sidebar)
         session.noticed.connect(self.notice.tell)
         session.document.undone.connect(self.notice.hide)
         session.edited.connect(self.notice.dismiss_fault)
         session.document.opened.connect(self.notice.dismiss_fault)
+        session.document.opened.connect(self.welcome.hide)
         session.document.opened.connect(self._offer_own_files)
         session.document.opened.connect(self._follow_playback)
         if isinstance(app := QGuiApplication.instance(), QGuiApplication):
@@ -115,13 +136,41 @@ class MainWindow(QMainWindow):
 
     def turn_page(self, change: int) -> None:
         """A remote's two buttons do the next thing, or take the last one back."""
-        lesson = self.sidebar.lesson
-        if not ((change < 0 and lesson.turn_back_from_answer()) or self.page.turn(change) or lesson.turn(change)):
+        walk = self.sidebar.walk
+        if call_outs := self._call_outs():
+            call_outs.turn(change)
+        elif not ((change < 0 and walk.hide_answer()) or self.page.turn(change) or walk.turn(change)):
             self.session.playhead.nudge(change)
+
+    def show_gallery(self) -> None:
+        self._end_tour()
+        (self.findChild(Gallery) or Gallery(self.session, self.files.open_lesson, self)).open()
+
+    def show_manual(self, page: str) -> None:
+        manual = self.findChild(Manual) or Manual(self.session, self)
+        manual.show()
+        manual.turn_to(page)
+        manual.activateWindow()
+
+    def start_tour(self) -> None:
+        self._end_tour()
+        CallOuts(self.session, self, tour(self.page, self.sidebar, self.tabs, self.transport.lessons_button))
+
+    def _call_outs(self) -> CallOuts | None:
+        return next((each for each in self.findChildren(CallOuts) if each.isVisible()), None)
+
+    def _end_tour(self) -> None:
+        if call_outs := self._call_outs():
+            call_outs.close()
+
+    def _play_a_round(self) -> None:
+        self.files.open_lesson(place_of("you-play-first"))
 
     def toggle_presenting(self) -> None:
         self.preferences.presenting = presenting = not self.preferences.presenting
+        self._end_tour()
         if presenting:
+            self.welcome.hide()
             self.preferences.save_place()
             self._state_before_presenting = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.menuBar().setVisible(not presenting)
@@ -132,6 +181,27 @@ class MainWindow(QMainWindow):
     def _wait_for_edit(self, edit: Callable[[], Experiment]) -> Experiment:
         return wait_for(self, "Making the change…", lambda _: edit())
 
+    def _arrange(self) -> None:
+        """In a presentation the bars leave the layout to float over the slide, and the sidebar goes."""
+        look = self.session.look
+        across, down = (look.px(20), look.px(11)) if look.presenting else (_MARGIN, _MARGIN)
+        self._column.setContentsMargins(across, down, across, down)
+        self._column.setSpacing(look.px(8) if look.presenting else 6)
+        if look.presenting == self.sidebar.isHidden():
+            return
+        self.controls.watch(look.presenting)
+        if look.presenting:
+            self.controls.rows.addWidget(self.transport)
+            self.controls.rows.addWidget(self._view_bar)
+        else:
+            self._column.insertWidget(self._column.indexOf(self.slide_head), self.transport)
+            self._views.insertWidget(0, self._view_bar)
+        for bar in (self.transport, self._view_bar):
+            bar.show()
+        self.sidebar.setVisible(not look.presenting)
+        self.slide_head.setVisible(look.presenting)
+        self.slide_foot.setVisible(look.presenting)
+
     def _follow_session(self) -> None:
         session, page = self.session, self.page
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[ * ]')}[*] – BanditGUI")
@@ -139,12 +209,14 @@ class MainWindow(QMainWindow):
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(list(TABS).index(session.view.tab))
         self.tabs.blockSignals(False)
+        if page is not self._stack.currentWidget():
+            self._end_tour()  # it points at the last page
         self._stack.setCurrentWidget(page)
         self._follow_playback()
         self.transport.playback.setEnabled(page.uses_playhead)
         self.truth_box.setChecked(session.truth_hidden)
         self.truth_box.setVisible(session.view.tab != "play")
-        self.sidebar.setVisible(not session.look.presenting or has_lesson(session.experiment))
+        self.slide_head.counter.setVisible(page.uses_playhead)
 
     def _room_for_status(self) -> int:
         return self._stack.width() - self.tabs.sizeHint().width() - self.truth_box.sizeHint().width() - 30
@@ -166,17 +238,17 @@ class MainWindow(QMainWindow):
     def _fit(self) -> None:
         self.preferences.update()
         self._size_sidebar()
+        self.controls.place()
 
     def _size_sidebar(self) -> None:
         look, chosen = self.session.look, str(self.settings.value("sidebar"))
         usual = int(chosen) if chosen.isdecimal() else _SIDEBAR_WIDTH
-        self.sidebar.setMinimumWidth(look.px(200 if look.presenting else 270))
-        width = min(look.px(_LESSON_WIDTH if look.presenting else usual), self.width() // 2)
+        self.sidebar.setMinimumWidth(look.px(270))
+        width = min(look.px(usual), self.width() // 2)
         self.splitter.setSizes([width, self.splitter.width() - self.splitter.handleWidth() - width])
 
     def _remember_sidebar(self, width: int) -> None:
-        if not self.session.look.presenting:
-            self.settings.setValue("sidebar", round(width * 13 / self.session.look.size))
+        self.settings.setValue("sidebar", round(width * 13 / self.session.look.size))
 
     def _screen_removed(self) -> None:
         QTimer.singleShot(200, self, self.preferences.keep_on_screen)
@@ -193,6 +265,13 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resized.start()
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        self.controls.reveal()
+        if self.controls.isVisible() and self.focusWidget() in (self, None):
+            self.transport.lessons_button.setFocus(Qt.FocusReason.TabFocusReason)
+            return True
+        return super().focusNextPrevChild(forward)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         digit = event.key() - Qt.Key.Key_0
         # A table passes on the key that starts an edit, though its editor has taken it.
@@ -204,6 +283,8 @@ class MainWindow(QMainWindow):
             event.setAccepted(self.menus.press(event))
         elif self.notice.isVisible():
             self.notice.hide()
+        elif self.controls.holds_focus:
+            self.controls.put_away()
         elif self.page.filled:
             self.page.unfill()
         elif self.preferences.presenting:

@@ -20,7 +20,11 @@ import notices  # noqa: E402
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "assets"), "banditgui/assets")],
+    datas=[
+        (str(ROOT / "assets"), "banditgui/assets"),
+        (str(ROOT / "docs" / "*.md"), "banditgui/manual"),
+        (str(ROOT / "docs" / "images"), "banditgui/manual/images"),
+    ],
     hiddenimports=contents.hidden_imports(),
     excludes=list(contents.EXCLUDED),
 )

@@ -115,11 +115,22 @@ def play_a_lesson(app: App, screen: Screen) -> None:
         icon = screen.ask("xprop", "-id", screen.ask("xdotool", "getactivewindow"), "32c", "_NET_WM_ICON")
         expect(str(0xFF14304D) in icon, "the icon's navy blue in the window's icon")
         screen.press("ctrl+Next")
+        screen.wait_for_title("You play first")
+        screen.press("ctrl+Next")
         screen.wait_for_title("The restaurant")
         screen.press("End")
         wait_for("the lesson to stand still at its end", lambda: not screen.is_moving())
         screen.press("r")
         wait_for("the lesson to play", lambda: all(screen.is_moving() for _ in range(3)))
+
+
+def read_the_manual(app: App, screen: Screen) -> None:
+    """A page that was left out of the build would be a fault in the log."""
+    with app.window(screen, app.launcher):
+        screen.press("alt+h", "g")
+        screen.wait_for_title("BanditGUI manual")
+        screen.press("Escape")
+        screen.wait_for_title("– BanditGUI")
 
 
 def run_a_large_job(app: App, screen: Screen) -> None:

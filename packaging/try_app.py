@@ -67,7 +67,7 @@ def try_all(app: App, quick: bool) -> None:
         return
     longer = (trials.run_a_large_job, trials.load_a_students_agent, trials.export_a_pdf, trials.survive_a_bad_file)
     with private_screen(app.folder) as screen:
-        for trial in (trials.play_a_lesson, *(() if quick else longer)):
+        for trial in (trials.play_a_lesson, trials.read_the_manual, *(() if quick else longer)):
             attempt(trial, app, screen)
 
 

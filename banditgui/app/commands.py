@@ -41,7 +41,6 @@ class Parts(Protocol):
     preferences: Preferences
     sidebar: Sidebar
     transport: Transport
-    lessons_menu: QMenu
     recent_menu: QMenu
     export_menu: ExportMenu
 
@@ -54,9 +53,15 @@ class Parts(Protocol):
 
     def toggle_presenting(self) -> None: ...
 
+    def show_gallery(self) -> None: ...
+
+    def show_manual(self, page: str) -> None: ...
+
+    def start_tour(self) -> None: ...
+
 
 def commands(parts: Parts) -> Table:
-    session, files, preferences, lesson = parts.session, parts.files, parts.preferences, parts.sidebar.lesson
+    session, files, preferences, lesson = parts.session, parts.files, parts.preferences, parts.sidebar.walk
     document, playhead, transport = session.document, session.playhead, parts.transport
 
     def playback(id: str, text: str, keys: tuple[str, ...], run: Callable[[], object]) -> Command:
@@ -127,9 +132,11 @@ def commands(parts: Parts) -> Table:
             None,
             *map(theme, THEMES),
             Command("next-theme", "Next theme", ("T",), preferences.next_theme, yielding=True),
+            None,
+            Command("reduce-motion", "Reduce motion", (), preferences.toggle_motion, lambda: session.look.still),
         ],
         "&Lesson": [
-            parts.lessons_menu,
+            Command("gallery", "&Gallery…", ("Ctrl+L",), parts.show_gallery),
             Command("page-down", "Forward: step, answer, stage, lesson", ("PgDown",), partial(parts.turn_page, 1)),
             Command("page-up", "Back", ("PgUp",), partial(parts.turn_page, -1)),
             Command("answer", "Show or hide the answer", ("A",), lesson.toggle_answer, yielding=True),
@@ -144,5 +151,11 @@ def commands(parts: Parts) -> Table:
                 None,
                 lambda: bool(edited_lesson(document)),
             ),
+        ],
+        "&Help": [
+            Command("tour", "One-minute &tour", (), parts.start_tour),
+            Command("manual", "&Manual", (), partial(parts.show_manual, "teachers-guide")),
+            Command("glossary", "&Glossary", (), partial(parts.show_manual, "glossary")),
+            None,
         ],
     }

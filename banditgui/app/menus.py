@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDialog, QLabel, QMainWindow, QMenu, QMessageBox, 
 
 from banditgui.app.commands import Command, Table
 from banditgui.app.file_actions import FileActions
-from banditgui.state.gallery import gallery
 from banditgui.state.recovery import describe
 from banditgui.widgets.basic import STRETCH, Button, column, literal, row
 
@@ -26,16 +25,6 @@ _OTHER_KEYS = {
 
 def _key_text(command: Command) -> str:
     return QKeySequence(command.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
-
-
-def lessons_menu(files: FileActions, parent: QWidget) -> QMenu:
-    def fill() -> None:
-        for place, listing in enumerate(gallery() if menu.isEmpty() else ()):
-            menu.addAction(literal(f"{place + 1}. {listing.title}"), partial(files.open_lesson, place))
-
-    menu = QMenu("&Gallery", parent)
-    menu.aboutToShow.connect(fill)
-    return menu
 
 
 def recent_menu(files: FileActions, parent: QWidget) -> QMenu:
@@ -60,6 +49,7 @@ class Menus:
         self._commands: list[tuple[Command, QAction]] = []
         self._table = table | {
             "&Help": [
+                *table["&Help"],
                 Command("shortcuts", "Keyboard shortcuts", ("F1",), self.show_shortcuts),
                 Command("about", "About BanditGUI", (), self.show_about),
             ]

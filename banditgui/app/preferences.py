@@ -1,4 +1,4 @@
-"""The theme, the text size and the window's place on screen, all remembered between launches."""
+"""The theme, the text size, reduced motion and the window's place on screen, all remembered between launches."""
 
 from PySide6.QtCore import QByteArray, QRect, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication
@@ -26,6 +26,7 @@ class Preferences:
         theme, step = settings.value("theme"), str(settings.value("text_step"))
         self._theme = theme if isinstance(theme, str) and theme in THEMES else "light"
         self._step = int(step) if step in map(str, _SIZE_STEPS) else 0
+        self._still = str(settings.value("reduce_motion")).lower() == "true"
         self.presenting = False
         self._applied: Look | None = None
 
@@ -37,6 +38,11 @@ class Preferences:
     def next_theme(self) -> None:
         names = list(THEMES)
         self.set_theme(names[(names.index(self._theme) + 1) % len(names)])
+
+    def toggle_motion(self) -> None:
+        self._still = not self._still
+        self._settings.setValue("reduce_motion", self._still)
+        self.update()
 
     def change_text_size(self, change: int) -> None:
         before = self._look().size
@@ -52,7 +58,7 @@ class Preferences:
         size = text_size(
             self._window.width(), self._window.height(), self.presenting, self._step if step is None else step
         )
-        return Look(THEMES[self._theme], size, self.presenting)
+        return Look(THEMES[self._theme], size, self.presenting, self._still)
 
     def update(self) -> None:
         look = self._look()

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from banditgui.resources import ASSETS
+from banditgui.scene.rule_view import RuleView
 from banditgui.state.presets import presets
 from banditgui.state.roster import Entry
 from banditgui.state.session import Session
@@ -16,7 +17,8 @@ from banditgui.theme.qt import colour
 from banditgui.widgets.basic import STRETCH, Button, Following, column, holder, label, row, say, scrolling, tooltip
 from banditgui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from banditgui.widgets.fields import TextField
-from banditgui.widgets.form import Form
+from banditgui.widgets.fold import Fold
+from banditgui.widgets.form import Form, at_defaults
 from banditgui.widgets.painted import swatch_icon
 from core.agents.action_values import ActionValues
 from core.agents.agent import Agent
@@ -59,10 +61,10 @@ def add_own_agent(session: Session, path: Path, asked_for: int | None = None) ->
 
 
 def _in_teaching_order(session: Session, entry: Entry) -> dict[Address, Setting]:
-    """What sets the agent apart comes first, and what is rarely changed last."""
+    """What sets the agent apart comes first."""
     shared = set(ActionValues.model_fields) if isinstance(entry.agent, ActionValues) else set()
     fields = fields_under(session.experiment, agent_address(entry.place)).items()
-    return dict(sorted(fields, key=lambda field: (field[1].advanced, field[0].parts[2] in shared)))
+    return dict(sorted(fields, key=lambda field: field[0].parts[2] in shared))
 
 
 class AgentsPanel(Following):
@@ -84,17 +86,13 @@ class AgentsPanel(Following):
         )
         self.problem = label(role="warning", wrap=True)
         self.choose_button = Button("Choose its Python file…", self._choose_file_of_selected, role="primary")
-        self.form = Form(session)
-        self.about, self.formula, self.source = (
-            label(wrap=True),
-            label(role="heading", wrap=True),
-            label(role="help", wrap=True),
-        )
+        self.form, self.rare_form, self.rule = Form(session), Form(session), RuleView(session)
+        self.about, self.source = label(wrap=True), label(role="help", wrap=True)
         self._name_label = label("Name")
         naming = row(self._name_label, (self.name_field, 1))
-        self._details = holder(
-            column(self.problem, self.choose_button, naming, self.form, self.formula, self.about, self.source)
-        )
+        self.more = Fold("More", holder(column(naming, self.rare_form, self.source)), "Its name and rarer settings")
+        parts = (self.problem, self.choose_button, self.about, self.rule, self.form, self.more)
+        self._details = holder(column(*parts, spacing=9))
         self.area = scrolling(column(self._details, STRETCH, margin=8))
         head = column(self.list, row(self.add_button, STRETCH, self.duplicate_button, self.remove_button))
         head.setContentsMargins(8, 8, 8, 0)
@@ -115,16 +113,22 @@ class AgentsPanel(Following):
             button.setEnabled(entry is not None)
         if entry is None:
             self.form.show_fields({})
+            self.rare_form.show_fields({})
             return
         agent = entry.agent
-        self.form.show_fields(_in_teaching_order(session, entry))
+        fields = _in_teaching_order(session, entry)
+        rare_keys = {address.parts[2] for address, setting in fields.items() if setting.advanced}
+        rare = {address: setting for address, setting in fields.items() if address.parts[2] in rare_keys}
+        self.form.show_fields({address: setting for address, setting in fields.items() if address not in rare})
+        self.rare_form.show_fields(rare)
+        self.more.follow((session.document.openings, entry.place, agent.kind), not at_defaults(agent, rare_keys))
         self._name_label.setMinimumWidth(session.look.px(72))
         self.name_field.show_text(agent.name)
         self.name_field.setPlaceholderText("from its settings")
         say(self.problem, session.problem(entry))
         self.choose_button.setVisible(bool(agent.missing_file))
         self.about.setText(agent.about)
-        self.formula.setText(agent.formula.replace(";  ", "\n"))
+        self.rule.show_agent(agent, entry.style)
         self.source.setText(f"Source: {agent.source}")
 
     def _fill_list(self) -> None:
@@ -194,7 +198,8 @@ class AgentsPanel(Following):
         self.session.set(agent_address(self.list.row(item)) / "hidden", item.checkState() != Qt.CheckState.Checked)
 
     def _start_renaming(self) -> None:
-        self.area.ensureWidgetVisible(self.name_field)
+        self.more.set_open(True)
+        QTimer.singleShot(30, self, partial(self.area.ensureWidgetVisible, self.name_field))  # once it is laid out
         self.name_field.setFocus()
         self.name_field.selectAll()
 

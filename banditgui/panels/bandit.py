@@ -10,9 +10,11 @@ from banditgui.figures.arms import means_figure
 from banditgui.panels.arms_editor import ArmsEditor
 from banditgui.panels.pasting import paste_arms
 from banditgui.panels.schedule_editor import ScheduleEditor
+from banditgui.panels.script_editor import ScriptEditor
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, holder, label, row, scrolling
-from banditgui.widgets.form import Form
+from banditgui.widgets.fold import Fold
+from banditgui.widgets.form import Form, at_defaults
 from banditgui.widgets.plot_card import PlotCard
 from core.bandits.arms import keys_taken
 from core.bandits.bandit import ARM_COUNT
@@ -20,14 +22,20 @@ from core.bandits.drifts import Redraw
 from core.spec import bandit_edits
 from core.spec.address import Address
 from core.spec.edits import fields_under
+from core.spec.experiment import STORIES
 from core.spec.settings import Setting
 
 _SOURCES = {"drawn": "Random testbed", "listed": "Arms listed by hand"}
+_RARE = ("scale", "shift")
 
 
 class BanditPanel(Following):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.changed, session.redrawn)
+        self.story_combo = Combo(
+            "Story", partial(session.set, "story"), STORIES, "The pictures and words. It changes no number."
+        )
+        self._titles = (label("Story"), label("Means"))
         self.source_combo = Combo(
             "Arms", self._pick_source, _SOURCES, "Means drawn at random, or a table that you fill in"
         )
@@ -43,6 +51,9 @@ class BanditPanel(Following):
         )
         self._listed = holder(column(row(self.add_button, self.remove_button, self.paste_button, STRETCH), self.arms))
         self.arm_form, self.drift_form, self.rest_form = Form(session), Form(session), Form(session)
+        self.rare_form, self.script = Form(session), ScriptEditor(session)
+        self.more = Fold("More", self.rare_form, "The scale and shift of all the rewards")
+        self.script_fold = Fold("Script: fix the first pulls", self.script, "For working through an example")
         self.schedule = ScheduleEditor(session)
         self.arms.table_pasted.connect(self.paste_button.click)
         self.arms.table.row_wanted.connect(self.add_button.click)
@@ -50,18 +61,22 @@ class BanditPanel(Following):
         self.preview = PlotCard(session, None, Chart(session.look, zoomable=False), framed=False)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         parts = (
-            self.source_combo,
+            row(self._titles[1], (self.source_combo, 1)),
             self._listed,
             self.arm_form,
             self.drift_form,
             self.preview,
             self.schedule,
             self.rest_form,
+            self.more,
         )
         self._editors = holder(column(*parts, spacing=8))
         self._hidden = label(role="muted", wrap=True)
         self.show_button = Button("Show true values", session.toggle_truth)
-        self.area = scrolling(column(self._editors, self._hidden, self.show_button, STRETCH, margin=8))
+        story = row(self._titles[0], (self.story_combo, 1))
+        self.area = scrolling(
+            column(story, self._editors, self._hidden, self.show_button, self.script_fold, STRETCH, margin=8)
+        )
         self.setLayout(column(self.area))
         self._drift: tuple[int, type] = (0, type(None))
 
@@ -69,6 +84,10 @@ class BanditPanel(Following):
         session = self.session
         bandit, playing = session.exhibit.bandit, session.view.tab == "play"
         hidden = bandit is None
+        for title in self._titles:
+            title.setMinimumWidth(session.look.px(72))
+        self.story_combo.show_value(session.experiment.story)
+        self.script_fold.follow(session.document.openings, bool(session.experiment.script))
         self._editors.setVisible(not hidden)
         self._hidden.setVisible(hidden)
         self._hidden.setText(
@@ -96,7 +115,9 @@ class BanditPanel(Following):
             self.arm_form.show_fields(named("arms", "law", *law_keys))
             rest = named("means", "redraw")
         self.drift_form.show_fields(named("drift"))
-        self.rest_form.show_fields(rest | named("scale", "shift"))
+        self.rest_form.show_fields(rest)
+        self.rare_form.show_fields(named(*_RARE))
+        self.more.follow(session.document.openings, not at_defaults(bandit, _RARE))
         self.schedule.refresh()
         self.preview.setVisible(bandit.drift is not None)
         drift = (session.document.openings, type(bandit.drift))
@@ -113,7 +134,7 @@ class BanditPanel(Following):
         paste_arms(self, self.session, self.schedule.with_pasted if in_schedule else bandit_edits.with_arms)
 
     def _scroll_to_drift(self) -> None:
-        self.area.verticalScrollBar().setValue(self.drift_form.y())
+        self.area.verticalScrollBar().setValue(self._editors.y() + self.drift_form.y())
 
     def _pick_source(self, source: str) -> None:
         session = self.session

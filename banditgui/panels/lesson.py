@@ -4,13 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
+from banditgui.panels.lesson_walk import LessonWalk
+from banditgui.scene.rule_view import RuleView
 from banditgui.state.gallery import gallery
 from banditgui.state.lesson_edits import edited_lesson, reset_lesson
 from banditgui.state.session import Session
-from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, label, row, say, scrolling
+from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, holder, label, row, say, scrolling
 from banditgui.widgets.form import Form
 from banditgui.widgets.markdown import Markdown
+from banditgui.widgets.painted import Heading
 from core.spec.address import Address
 from core.spec.edits import setting_at
 from core.spec.experiment import Experiment
@@ -22,25 +26,51 @@ def has_lesson(experiment: Experiment) -> bool:
     return bool(experiment.notes or lesson.question or lesson.answer or lesson.highlight or lesson.stages)
 
 
-def _unbroken(text: str) -> str:
+def unbroken(text: str) -> str:
     """Keeps "ε = 0.1" on one line."""
     return text.replace(" = ", "\u00a0=\u00a0")
 
 
+def highlighted(session: Session) -> dict[Address, Setting]:
+    experiment, fields = session.experiment, {}
+    for address in map(Address.of, experiment.lesson.highlight):
+        if (setting := setting_at(experiment, address)) and (session.exhibit.bandit or address.head != "bandit"):
+            fields[address] = setting
+    return fields
+
+
+class LessonRule(QWidget):
+    """The rule that the lesson teaches, under its agent's name. The scene and the game show their own."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.heading, self.view = Heading(session), RuleView(session)
+        self.setLayout(column(self.heading, self.view, spacing=2))
+
+    def refresh(self) -> None:
+        session, entry = self.session, self.session.exhibit.chosen
+        wanted = has_lesson(session.experiment) and session.view.page not in ("scene", "play")
+        if entry and wanted:
+            self.heading.show_agent(entry.label, entry.short, entry.style)
+            self.view.show_agent(entry.agent, entry.style)
+        self.setVisible(bool(entry and wanted))
+
+
 class LessonPanel(Following):
-    def __init__(self, session: Session, open_lesson: Callable[[int], None], edit_notes: Callable[[], None]) -> None:
-        super().__init__(session, session.changed, session.restyled)
-        self._open_lesson = open_lesson
-        self._answer_shown = False
-        self.title, self.question = label(role="title", wrap=True), label(role="heading", wrap=True)
+    def __init__(self, session: Session, walk: LessonWalk, edit_notes: Callable[[], None]) -> None:
+        super().__init__(session, session.changed, session.redrawn, session.restyled)
+        self._walk = walk
+        self.rule = LessonRule(session)
+        self.title, self.question = label(role="title", wrap=True), label(role="question", wrap=True)
         self.notes, self.answer = Markdown("Notes"), Markdown("Answer")
         self.stage_combo = Combo(
             "Stage", session.document.go_to_stage, tip="The stages of this lesson (Page Down and Page Up)"
         )
         self.form = Form(session, with_help=False)
-        self.answer_button = Button("Show the answer", self.toggle_answer, tip="Show or hide the answer (A)")
+        self.answer_button = Button("Show the answer", walk.toggle_answer, tip="Show or hide the answer (A)")
         self._empty = label(
-            "Open a lesson from the Lessons menu, or write your own notes and question here.", "muted", wrap=True
+            "Open a lesson with the Lessons button, or write your own notes and question here.", "muted", wrap=True
         )
         self.edit_button = Button("Edit…", edit_notes, tip="Edit the title, notes, question and answer")
         self.reset_button = Button(
@@ -48,11 +78,12 @@ class LessonPanel(Following):
             partial(reset_lesson, session.document),
             tip="Your edits to this lesson are kept until you drop them",
         )
-        self.previous_button = Button(action=lambda: self.turn_lesson(-1), tip="Previous lesson", glyph="previous")
-        self.next_button = Button(action=lambda: self.turn_lesson(1), tip="Next lesson", glyph="next")
+        self.previous_button = Button(action=lambda: walk.turn_lesson(-1), tip="Previous lesson", glyph="previous")
+        self.next_button = Button(action=lambda: walk.turn_lesson(1), tip="Next lesson", glyph="next")
         self._place = label(role="muted")
-        parts = (self.title, self.stage_combo, self.notes, self.question, self.form, self.answer, self._empty)
-        self.area = scrolling(column(*parts, STRETCH, margin=8, spacing=8))
+        self._answer_box = holder(column(self.answer, margin=8), "answer")
+        parts = (self.title, self.stage_combo, self.notes, self.rule, self.question, self.form, self._answer_box)
+        self.area = scrolling(column(*parts, self._empty, STRETCH, margin=10, spacing=12))
         foot = column(
             row((self.answer_button, 1), self.reset_button),
             row(self.previous_button, self._place, self.next_button, STRETCH, self.edit_button),
@@ -60,84 +91,36 @@ class LessonPanel(Following):
         )
         foot.setContentsMargins(8, 0, 8, 6)
         self.setLayout(column((self.area, 1), foot, spacing=2))
-        session.document.opened.connect(self._hide_answer)
-
-    def toggle_answer(self) -> None:
-        self._answer_shown = not self._answer_shown
-        self.refresh()
-        QTimer.singleShot(30, self, self._scroll_to_answer)
-
-    def turn_lesson(self, change: int) -> None:
-        place = self.session.document.origin.lesson
-        place = 0 if place is None else place + change
-        if 0 <= place < len(gallery()):
-            self._open_lesson(place)
-
-    def turn_back_from_answer(self) -> bool:
-        if shown := self._answer_shown:
-            self.toggle_answer()
-        return shown
-
-    def turn(self, change: int) -> bool:
-        """Forwards: a stage's own answer, the next stage, the lesson's answer, the next lesson."""
-        document = self.session.document
-        stages, lesson = document.whole.lesson.stages, document.origin.lesson
-        has_next = 0 <= document.stage + change < len(stages)
-        answer = stages[document.stage].answer if has_next else self.session.experiment.lesson.answer
-        if change > 0 and answer and not self._answer_shown:
-            playhead = self.session.playhead
-            if playhead.playing:  # the answer speaks of the whole run
-                playhead.finish()
-            self.toggle_answer()
-        elif has_next:
-            document.go_to_stage(document.stage + change)
-        elif lesson is not None:
-            self.turn_lesson(change)
-            if change < 0 and document.origin.lesson != lesson and document.whole.lesson.stages:
-                document.go_to_stage(len(document.whole.lesson.stages) - 1)
-        else:
-            return False
-        return True
+        walk.answer_toggled.connect(self._follow_answer)
 
     def refresh(self) -> None:
-        session, experiment = self.session, self.session.experiment
-        lesson, place, presenting = experiment.lesson, session.document.origin.lesson, session.look.presenting
+        session, experiment, answered = self.session, self.session.experiment, self._walk.answer_shown
+        lesson, place = experiment.lesson, session.document.origin.lesson
         say(self.title, experiment.title[:200])
-        say(self.question, _unbroken(lesson.question[:20_000]))
-        for words in (self.question, self.notes, self.answer):
-            words.setStyleSheet(f"font-size: {session.look.large}px;" if presenting else "")
-        # On a projector the answer needs the room that the introduction had.
-        self.notes.show_source("" if self._answer_shown and presenting else _unbroken(experiment.notes))
-        self.answer.show_source(_unbroken(lesson.answer) if self._answer_shown else "")
+        say(self.question, unbroken(lesson.question[:20_000]))
+        self.notes.show_source(unbroken(experiment.notes))
+        self.rule.refresh()
+        self.answer.show_source(unbroken(lesson.answer) if answered else "")
+        self._answer_box.setVisible(answered and bool(lesson.answer))
         self.answer_button.setVisible(bool(lesson.answer))
-        self.answer_button.setText("Hide the answer" if self._answer_shown else "Show the answer")
+        self.answer_button.setText("Hide the answer" if answered else "Show the answer")
         count = len(lesson.stages)
         self.stage_combo.offer(
             {index: f"{index + 1}/{count}  {stage.label}" for index, stage in enumerate(lesson.stages)}
         )
         self.stage_combo.show_value(session.document.stage)
         self.stage_combo.setVisible(count > 0)
-        self.form.show_fields(self._highlighted())
+        self.form.show_fields(highlighted(session))
         self._empty.setVisible(not has_lesson(experiment))
-        self.edit_button.setVisible(not presenting)
         self.reset_button.setVisible(edited_lesson(session.document) is not None)
-        say(self._place, "" if place is None else f"Lesson {place + 1} of {len(gallery())}")
+        say(self._place, self._walk.place_in_words)
         for button, end in ((self.previous_button, 0), (self.next_button, len(gallery()) - 1)):
             button.setVisible(place is not None)
             button.setEnabled(place != end)
 
-    def _highlighted(self) -> dict[Address, Setting]:
-        experiment, fields = self.session.experiment, {}
-        for address in map(Address.of, experiment.lesson.highlight):
-            if (setting := setting_at(experiment, address)) and (
-                self.session.exhibit.bandit or address.head != "bandit"
-            ):
-                fields[address] = setting
-        return fields
-
-    def _hide_answer(self) -> None:
-        self._answer_shown = False
+    def _follow_answer(self) -> None:
         self._refresh_if_shown()
+        QTimer.singleShot(30, self, self._scroll_to_answer)
 
     def _scroll_to_answer(self) -> None:
-        self.area.verticalScrollBar().setValue(self.answer.y() if self._answer_shown else 0)
+        self.area.verticalScrollBar().setValue(self._answer_box.y() if self._walk.answer_shown else 0)

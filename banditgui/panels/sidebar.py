@@ -1,4 +1,4 @@
-"""The column beside the pages: the picture of the arms, over the editors and the lesson."""
+"""The column beside the pages: the editors of the agents and the bandit, and the lesson."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 from banditgui.panels.agents import AgentsPanel
 from banditgui.panels.bandit import BanditPanel
 from banditgui.panels.lesson import LessonPanel, has_lesson
+from banditgui.panels.lesson_walk import LessonWalk
 from banditgui.panels.notes_dialog import NotesDialog
 from banditgui.panels.violins import ViolinPanel
 from banditgui.state.session import Session
@@ -18,7 +19,8 @@ class Sidebar(Following):
         super().__init__(session, session.restyled, session.document.opened)
         self.violins = ViolinPanel(session)
         self.agents, self.bandit = AgentsPanel(session), BanditPanel(session)
-        self.lesson = LessonPanel(session, open_lesson, self.edit_notes)
+        self.walk = LessonWalk(session, open_lesson)
+        self.lesson = LessonPanel(session, self.walk, self.edit_notes)
         self.tabs = tab_bar("Editors", ("Agents", "Bandit", "Lesson"))
         self._stack = QStackedWidget()
         for panel in (self.agents, self.bandit, self.lesson):
@@ -27,27 +29,21 @@ class Sidebar(Following):
         self.scope_combo = Combo("Which stages an edit changes", self._pick_scope)
         self._scope = holder(row(label("Edits change", "muted"), (self.scope_combo, 1), margin=6))
         self._origin: object = None
-        self.setLayout(
-            column(
-                (self.violins, 2),
-                (holder(column(self.tabs, self._scope, (self._stack, 1), margin=1, spacing=0), "card"), 5),
-            )
-        )
+        parts = (self.tabs, self._scope, (self.violins, 2), (self._stack, 5))
+        self.setLayout(column(holder(column(*parts, margin=1, spacing=0), "card")))
         session.document.opened.connect(self._show_lesson_if_any)
 
     def edit_notes(self) -> None:
         NotesDialog(self.session, self.window()).open()
 
     def refresh(self) -> None:
-        presenting = self.session.look.presenting
-        self.violins.setVisible(not presenting)
-        self.tabs.setVisible(not presenting)
-        self._stack.setCurrentIndex(self._stack.indexOf(self.lesson) if presenting else self.tabs.currentIndex())
+        self._stack.setCurrentIndex(self.tabs.currentIndex())
+        self.violins.setVisible(self._stack.currentWidget() is self.bandit)
         document = self.session.document
         count = len(document.whole.lesson.stages)
         self.scope_combo.offer({False: f"only stage {document.stage + 1} of {count}", True: "all the stages"})
         self.scope_combo.show_value(document.all_stages)
-        self._scope.setVisible(count > 1 and not presenting)
+        self._scope.setVisible(count > 1)
 
     def _pick_scope(self, all_stages: bool) -> None:
         self.session.document.all_stages = all_stages

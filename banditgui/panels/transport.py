@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from banditgui.state.session import Session
 from banditgui.theme.look import Look
@@ -18,31 +18,50 @@ from core.spec.setup import RUNS, SEED, STEPS
 from core.spec.view import FASTEST
 from core.text import show
 
-_SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 10_000)
+_SPEEDS = (0.5, 1, 3, 10, 30, 100, 300, 1000, 10_000)
+
+
+def _in_words(speed: float) -> str:
+    return f"{1 / speed:.2g} s a step" if speed < 1 else f"{show(speed)} step{'' if speed == 1 else 's'}/s"
 
 
 def speed_options(present: float | None) -> dict[float | None, str]:
     speeds = sorted({*_SPEEDS, *([present] if present and present < FASTEST else [])})
-    steady: dict[float | None, str] = {speed: f"{show(speed)} step{'' if speed == 1 else 's'}/s" for speed in speeds}
+    steady: dict[float | None, str] = {speed: _in_words(speed) for speed in speeds}
     return {None: "All in 10 s", **steady, FASTEST: "Fastest"}
 
 
-class _StepCounter(Caption):
+class StepCounter(Caption):
+    def __init__(self, session: Session, *, quiet: bool = False) -> None:
+        super().__init__(session)
+        self._quiet, self._steps = quiet, 0
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        session.playhead.moved.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        playhead = self.session.playhead
+        if playhead.steps != self._steps:
+            self._steps = playhead.steps
+            self.updateGeometry()
+        self.set_text(f"step {playhead.step:,} of {playhead.steps:,}")
+
     def sizeHint(self) -> QSize:
         widest = f"step {self.session.playhead.steps:,} of {self.session.playhead.steps:,}"
         measure = metrics(self.session.look.size)
         return QSize(round(measure.horizontalAdvance(widest)) + 6, round(measure.height()))
 
     def paint(self, painter: QPainter, look: Look, rect: QRectF) -> None:
-        write(painter, rect, self.text, look.theme.text if self.isEnabled() else look.theme.muted, look.size)
+        ink = look.theme.text if self.isEnabled() and not self._quiet else look.theme.muted
+        side = Qt.AlignmentFlag.AlignRight if self._quiet else Qt.AlignmentFlag.AlignLeft
+        write(painter, rect, self.text, ink, look.size, align=side | Qt.AlignmentFlag.AlignVCenter)
 
 
 class Transport(Following):
-    def __init__(self, session: Session, lessons: QMenu, present: Callable[[], None]) -> None:
+    def __init__(self, session: Session, lessons: Callable[[], None], present: Callable[[], None]) -> None:
         super().__init__(session, session.changed, session.restyled, session.playhead.toggled)
         playhead = session.playhead
-        self.lessons_button = Button("Lessons", tip="Ready-made lessons", glyph="lessons")
-        self.lessons_button.drop_down(lessons)
+        self.lessons_button = Button("Lessons", lessons, tip="The gallery of lessons (Ctrl+L)", glyph="lessons")
         self.restart_button = Button(action=playhead.restart, tip="Restart (R)", glyph="restart")
         self.back_button = Button(action=partial(playhead.nudge, -1), tip="One step back (←)", glyph="back")
         self.play_button = Button(action=playhead.toggle, tip="Play or pause (Space)", glyph="play", role="primary")
@@ -51,8 +70,7 @@ class Transport(Following):
             button.setAutoRepeat(True)
         self.scrubber = Slider("Step", "Drag to move through time")
         self.scrubber.valueChanged.connect(self._scrub)
-        self.counter = _StepCounter(session)
-        self.counter.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.counter = StepCounter(session)
         self.speed_combo = Combo("Speed", partial(session.set, "view.speed"), tip="Playback speed ([ and ])")
         self.fields = {
             key: NumberField(
@@ -103,7 +121,5 @@ class Transport(Following):
         self.scrubber.blockSignals(True)
         if self.scrubber.maximum() != playhead.steps:
             self.scrubber.setMaximum(playhead.steps)
-            self.counter.updateGeometry()
         self.scrubber.setValue(playhead.step)
         self.scrubber.blockSignals(False)
-        self.counter.set_text(f"step {playhead.step:,} of {playhead.steps:,}")

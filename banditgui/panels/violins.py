@@ -1,4 +1,4 @@
-"""The picture of the bandit above the editors. Dragging a violin changes its arm."""
+"""The picture of the bandit above its editor. Dragging a violin changes its arm."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -107,7 +107,7 @@ class ViolinPanel(Following):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.changed, session.redrawn)
         self.chart = _DraggableChart(session)
-        self.card = PlotCard(session, None, self.chart)
+        self.card = PlotCard(session, None, self.chart, framed=False)
         self._drawn: object = None
         self._later = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
         self._later.timeout.connect(self._refresh_if_shown)

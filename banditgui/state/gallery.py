@@ -16,6 +16,10 @@ class Listing:
     question: str
     path: Path
 
+    @property
+    def thumbnail(self) -> Path:
+        return ASSETS / "thumbnails" / f"{self.path.stem}.png"
+
 
 def _listing(chapter: str, name: str) -> Listing:
     path = ASSETS / "lessons" / f"{name}.toml"

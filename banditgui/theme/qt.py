@@ -32,6 +32,7 @@ _ICONS = {
     "present": '<rect x="3" y="4" width="18" height="12" rx="1.500"/><path d="M12 16v4M8 20h8"/>',
     "lessons": '<path d="M12 6c-2-1.500-5-2-8-2v14c3 0 6 .5 8 2 2-1.500 5-2 8-2V4c-3 0-6 .5-8 2zM12 6v14"/>',
     "previous": '<path d="M15 5l-7 7 7 7"/>',
+    "down": '<path d="M5 9l7 7 7-7"/>',
     "next": '<path d="M9 5l7 7-7 7"/>',
 }
 
@@ -138,6 +139,7 @@ def palette(look: Look) -> QPalette:
 def style_sheet(look: Look) -> str:
     t, px = look.theme, look.px
     tint = colour(t.accent, 0.16).name(QColor.NameFormat.HexArgb)
+    wash = colour(t.accent, 0.09).name(QColor.NameFormat.HexArgb)
     faint = colour(t.muted, 0.6).name(QColor.NameFormat.HexArgb)
     tick = ASSETS / ("tick-white.png" if colour(t.on_accent).lightness() > 128 else "tick-black.png")
     return f"""
@@ -146,6 +148,17 @@ def style_sheet(look: Look) -> str:
     QLabel[role="muted"] {{ color: {t.muted}; }}
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="title"] {{ font-weight: 600; font-size: {look.large}px; }}
+    QLabel[role="question"] {{ font-weight: 600; font-size: {px(14)}px; color: {t.accent}; }}
+    QLabel[role="slide-title"] {{ font-weight: 600; font-size: {px(23)}px; }}
+    QLabel[role="slide-stage"] {{ color: {t.accent}; font-weight: 600; font-size: {px(17)}px; }}
+    QLabel[role="slide-question"] {{ font-weight: 600; font-size: {px(18)}px; }}
+    QTextBrowser[role="words"] {{ background: transparent; }}
+    QTextBrowser[role="slide-notes"] {{ background: transparent; color: {t.muted}; font-size: {px(14)}px; }}
+    QTextBrowser[role="slide-answer"] {{ background: transparent; font-size: {px(15)}px; }}
+    QTextBrowser[role="sheet"] {{ background: {t.paper}; border: 1px solid {t.edge}; border-radius: 6px;
+        font-size: {px(14)}px; }}
+    QFrame[role="answer"] {{ background: {wash}; border: none; border-left: {px(3)}px solid {t.accent}; }}
+    QFrame[role="welcome"] {{ background: {tint}; border: none; border-radius: 6px; }}
     QLabel[role="warning"] {{ color: {t.warning}; }}
     QLabel[role="read-out"] {{ background: {t.paper}; color: {t.text}; font-size: {look.small}px;
         border: 1px solid {t.edge}; border-radius: 4px; padding: {px(3)}px; }}
@@ -160,6 +173,8 @@ def style_sheet(look: Look) -> str:
     QPushButton {{ background: {t.paper}; border: 1px solid {t.edge}; border-radius: 5px;
         padding: {px(4)}px {px(9)}px; }}
     QPushButton[role="flat"] {{ background: transparent; border-color: transparent; padding: {px(4)}px; }}
+    QPushButton[role="fold"] {{ background: transparent; border-color: transparent; color: {t.muted};
+        font-weight: 600; padding: {px(3)}px {px(4)}px {px(3)}px 0; }}
     QPushButton:hover, QPushButton:checked {{ background: {tint}; }}
     QPushButton:focus, QPushButton:checked {{ border-color: {t.accent}; }}
     QPushButton[role="primary"] {{ background: {t.accent}; border-color: {t.accent}; color: {t.on_accent};

@@ -1,10 +1,10 @@
 """Forms, generated from declared settings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLabel, QWidget
 
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Combo, check_box, column, discard, label, row
@@ -13,7 +13,7 @@ from banditgui.widgets.painted import Heading
 from core.io.numbers import parse_numbers
 from core.spec.address import Address
 from core.spec.edits import changes_for, value_at
-from core.spec.settings import Choice, ListOf, Number, OneOf, Setting, Switch
+from core.spec.settings import Choice, ListOf, Number, OneOf, Setting, Settings, Switch
 from core.text import show_exactly
 
 
@@ -28,6 +28,11 @@ def _read_list(setting: ListOf, text: str) -> list[Any] | None:
     if isinstance(setting.each, ListOf):
         return [numbers[start : start + 2] for start in range(0, len(numbers), 2)]
     return numbers or (None if setting.unset else [])
+
+
+def at_defaults(settings: Settings, keys: Iterable[object]) -> bool:
+    declared = type(settings).model_fields
+    return all(getattr(settings, str(key)) == declared[str(key)].default for key in keys)
 
 
 class FieldRow(QWidget):
@@ -125,6 +130,12 @@ class Form(QWidget):
         self._column = column(spacing=7)
         self.setLayout(self._column)
 
+    def run(self, direction: QBoxLayout.Direction) -> None:
+        """Lays its rows side by side, or one under another."""
+        if direction != self._column.direction():
+            self._column.setDirection(direction)
+            self._column.setSpacing(22 if direction == QBoxLayout.Direction.LeftToRight else 7)
+
     def show_fields(self, settings: Mapping[Address, Setting]) -> None:
         """Rows that stay are kept, so that a drag or the keyboard focus survives."""
         fields = list(settings.items())
@@ -135,7 +146,7 @@ class Form(QWidget):
                 self.rows[field] = FieldRow(self.session, *field, with_help=self._with_help)
             if self._column.indexOf(self.rows[field]) != place:
                 self._column.removeWidget(self.rows[field])
-                self._column.insertWidget(place, self.rows[field])
+                self._column.insertWidget(place, self.rows[field], 1)
             self.rows[field].title.setMinimumWidth(self.session.look.px(72 if self._with_help else 20))
             self.rows[field].refresh()
         self.setVisible(bool(fields))

@@ -25,8 +25,9 @@ def set_markdown(document: QTextDocument, source: str) -> None:
 class Markdown(QTextBrowser):
     """As tall as its text, for use in a scrolling panel."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, role: str = "words") -> None:
         super().__init__(openLinks=False)
+        self.setProperty("role", role)
         self._source = ""
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -45,7 +46,8 @@ class Markdown(QTextBrowser):
                 self.document(), source if len(source) <= _MOST_CHARACTERS else source[:_MOST_CHARACTERS] + _CUT
             )
             spacing, everything = QTextBlockFormat(), QTextCursor(self.document())
-            spacing.setBottomMargin(10)
+            spacing.setTopMargin(0)
+            spacing.setBottomMargin(8)
             everything.select(QTextCursor.SelectionType.Document)
             everything.mergeBlockFormat(spacing)
         self.setVisible(bool(source))

@@ -52,3 +52,8 @@ def test_a_file_dropped_on_the_window_opens(teacher):
     QApplication.sendEvent(teacher.window, QDragEnterEvent(QPointF(500, 300), *common))
     QApplication.sendEvent(teacher.window, QDropEvent(QPointF(500, 300), *common))
     wait_until(lambda: teacher.experiment.title == "Dropped")
+
+
+def test_the_slowest_speed_is_two_seconds_a_step(teacher):
+    teacher.press(*"[[[[")
+    assert teacher.session.view.speed == 0.5 and teacher.transport.speed_combo.currentText() == "2 s a step"

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QGuiApplication, QScreen
 
 from banditgui.window import MainWindow
-from tests.banditgui.driving import pump
+from tests.banditgui.driving import SMALL, pump
 
 
 def test_theme_and_place_are_remembered_and_a_lost_screen_is_left(teacher, open_window):
@@ -28,3 +28,12 @@ def test_a_screen_with_no_room_for_the_title_bar_gets_a_maximized_window(
     window.close()
     window.deleteLater()
     pump()
+
+
+def test_reduced_motion_is_remembered(open_window):
+    teacher = open_window(SMALL)
+    assert not teacher.session.look.still
+    teacher.window.menus.actions["reduce-motion"].trigger()
+    assert teacher.session.look.still
+    teacher.leave()
+    assert open_window(SMALL).session.look.still

@@ -22,15 +22,17 @@ def test_a_bad_setting_gets_a_message_that_the_next_good_one_clears(teacher):
 def test_every_kind_of_agent_is_in_the_menu_with_its_form_help_and_picture(teacher):
     teacher.editor("Bandit")
     pick(teacher.control("bandit.law", QComboBox), "Bernoulli")
+    teacher.session.set("view.run_as", "details")
     page = teacher.view("One run")
     click(page.side_box)
     teacher.session.playhead.seek(9)
     for title in [title for group in presets().values() for title in group]:
         teacher.add_agent(title)
         agent, panel = teacher.settle().experiment.agents[-1], teacher.sidebar.agents
-        assert {address.parts[2] for address, _ in panel.form.rows} == dict(agent.form()).keys()
-        assert all(row.findChildren(QLabel)[-1].text() for row in panel.form.rows.values())
-        assert panel.formula.text() and agent.source in panel.source.text()
+        rows = panel.form.rows | panel.rare_form.rows
+        assert {address.parts[2] for address, _ in rows} == dict(agent.form()).keys()
+        assert all(row.findChildren(QLabel)[-1].text() for row in rows.values())
+        assert panel.rule.accessibleName() and agent.source in panel.source.text()
         assert page.cards[0].explanation.text.startswith("Step 9. ")
         assert not page.grab().isNull()
     assert {agent.kind for agent in teacher.experiment.agents} == AGENTS.keys() - {"python"}
@@ -40,6 +42,7 @@ def test_agents_are_duplicated_renamed_hidden_and_removed(teacher):
     panel = teacher.editor("Agents")
     click(panel.duplicate_button)
     assert panel.list.item(2).text() == "ε-greedy (ε = 0.1) #2"
+    click(panel.more.button)
     type_into(panel.name_field, "<b>twin</b>")
     assert list(curves(teacher.settle().page.plots()[1])) == ["ε = 0.1", "UCB", "<b>twin</b>"]
     tick = panel.list.visualItemRect(panel.list.item(1))

@@ -1,15 +1,16 @@
 """Lessons, and a remote that walks through them."""
 
+from banditgui.panels.gallery import Gallery
 from banditgui.state.gallery import gallery
-from tests.banditgui.driving import choose
+from tests.banditgui.driving import click
 
 
 def test_every_lesson_opens_from_the_gallery_with_its_highlights(open_window):
     teacher = open_window()
     panel = teacher.sidebar.lesson
-    assert len(gallery()) == 20
-    for number, listing in enumerate(gallery(), 1):
-        choose(teacher.transport.lessons_button.menu(), f"{number}. ")
+    for place, listing in enumerate(gallery()):
+        click(teacher.transport.lessons_button)
+        click(teacher.window.findChild(Gallery).cards[place])
         for stage in range(max(1, len(teacher.experiment.lesson.stages))):
             teacher.session.document.go_to_stage(stage)
             lesson = teacher.experiment.lesson

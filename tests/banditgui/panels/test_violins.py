@@ -8,6 +8,7 @@ from tests.banditgui.driving import SMALL, curves, drag, rows_of
 
 
 def test_dragging_a_violin_moves_its_mean_or_its_spread(teacher):
+    teacher.editor("Bandit")
     chart, best = teacher.sidebar.violins.chart, []
 
     def look():
@@ -25,6 +26,7 @@ def test_dragging_a_violin_moves_its_mean_or_its_spread(teacher):
 def test_the_picture_stars_the_same_arm_as_the_table_at_every_step(open_window):
     swap = 'drift = { kind = "schedule", changes = [{ after = 30, means = [5, 2, 1] }] }\n'
     teacher = open_window(SMALL.replace("[bandit]\n", f"[bandit]\n{swap}")).settle()
+    teacher.editor("Bandit")
     for step, best in ((0, 2), (30, 2), (31, 1), (60, 1), (10, 2)):
         teacher.session.playhead.hold_at(step)
         (star,) = [mark for mark in teacher.sidebar.violins.chart.figure.marks if isinstance(mark, Dots)]

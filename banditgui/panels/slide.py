@@ -1,0 +1,92 @@
+"""What stands above and below the page in a presentation: the title, and the question with its sliders and answer."""
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy
+
+from banditgui.panels.lesson import LessonRule, highlighted, unbroken
+from banditgui.panels.lesson_walk import LessonWalk
+from banditgui.panels.status import JobStatus
+from banditgui.panels.transport import StepCounter
+from banditgui.state.session import Session
+from banditgui.widgets.basic import Following, column, holder, label, row, say, scrolling
+from banditgui.widgets.form import Form
+from banditgui.widgets.markdown import Markdown
+
+_SLIDERS_IN_A_ROW = 3
+
+
+class _Band(Following):
+    """As tall as its words, so that the page gives way. Only past `share` of the window's height does it scroll."""
+
+    def __init__(self, session: Session, walk: LessonWalk, content: QLayout, share: float) -> None:
+        super().__init__(session, session.changed, session.redrawn, session.restyled, walk.answer_toggled)
+        self.walk, self._content, self._share = walk, content, share
+        self.area = scrolling(content)
+        content.parentWidget().installEventFilter(self)  # type: ignore[union-attr]
+        self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(column(self.area))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hide()
+
+    def sizeHint(self) -> QSize:
+        content = self._content
+        wanted = content.heightForWidth(self.width()) if content.hasHeightForWidth() else content.sizeHint().height()
+        most = round(self._share * self.window().height())
+        # A bar that came and went would rewrap the words, and so change the height that called for it.
+        policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOn if wanted > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.area.setVerticalScrollBarPolicy(policy)
+        return QSize(0, min(wanted, most))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()
+
+
+class SlideHead(_Band):
+    def __init__(self, session: Session, walk: LessonWalk) -> None:
+        self.title, self.stage = label(role="slide-title"), label(role="slide-stage")
+        self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setMinimumWidth(1)
+        self.notes = Markdown("Notes", role="slide-notes")
+        self.counter = StepCounter(session, quiet=True)
+        self.status = JobStatus(session, lambda: self.width() // 4)
+        line = row(self.title, (self.stage, 1), self.status, self.counter, spacing=18)
+        super().__init__(session, walk, column(line, self.notes, spacing=0), 0.25)
+
+    def refresh(self) -> None:
+        session, document = self.session, self.session.document
+        experiment, stages = session.experiment, document.whole.lesson.stages
+        self.title.setText(" ".join(experiment.title[:200].split()))
+        self.title.setMinimumHeight(self.status.stop_button.sizeHint().height())  # so that a job moves nothing
+        stage = f"{document.stage + 1}/{len(stages)}  {stages[document.stage].label[:100]}" if stages else ""
+        self.stage.setText(stage.replace("\n", " "))
+        self.notes.show_source(unbroken(experiment.notes))
+
+
+class SlideFoot(_Band):
+    def __init__(self, session: Session, walk: LessonWalk) -> None:
+        self.question = label(role="slide-question", wrap=True)
+        self.rule = LessonRule(session)
+        self.form = Form(session, with_help=False)
+        self.answer = Markdown("Answer", role="slide-answer")
+        self._answer_box = holder(column(self.answer, margin=10), "answer")
+        line = row((self.question, 1), self.rule, self.form, spacing=28)
+        super().__init__(session, walk, column(line, self._answer_box, spacing=8), 0.6)
+
+    def refresh(self) -> None:
+        session, lesson = self.session, self.session.experiment.lesson
+        fields, answer = highlighted(session), lesson.answer if self.walk.answer_shown else ""
+        say(self.question, unbroken(lesson.question[:20_000]))
+        across = len(fields) <= _SLIDERS_IN_A_ROW
+        self.form.run(QBoxLayout.Direction.LeftToRight if across else QBoxLayout.Direction.TopToBottom)
+        self.form.setFixedWidth(min(session.look.px(200) * (len(fields) if across else 1), self.window().width() // 2))
+        self.form.show_fields(fields)
+        self.rule.refresh()
+        self.rule.setFixedWidth(min(session.look.px(270), self.window().width() // 4))
+        self.answer.show_source(unbroken(answer))
+        self._answer_box.setVisible(bool(answer))
