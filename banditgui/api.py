@@ -59,7 +59,7 @@ def save(experiment: Experiment, path: str | os.PathLike[str]) -> None:
     original = ""
     with suppress(ExperimentError):
         original = read_text(Path(path))
-    write_safely(Path(path), as_toml(experiment, original))
+    write_safely(Path(path), as_toml(experiment.with_stages_checked(), original))
 
 
 def with_agent_file(experiment: Experiment, path: str | os.PathLike[str]) -> Experiment:

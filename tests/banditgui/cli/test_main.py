@@ -79,6 +79,7 @@ def test_trace_prints_each_step(file, printed):
             "reward": played.rewards[-1],
             "estimates": played.tables["H" if played.agent.kind == "gradient" else "Q"][-1].tolist(),
             "counts": [played.arms.tolist().count(arm) for arm in range(3)],
+            "greedy": played.greedy[8],
             "why": played.explain(8),
         }
 

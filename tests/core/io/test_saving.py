@@ -89,7 +89,8 @@ def values_for(mark):
 def tables_for(model):
     def checked(data):
         try:
-            return model.from_data(data)
+            table = model.from_data(data)
+            return table.with_stages_checked() if model is Experiment else table
         except ExperimentError:
             return None
 

@@ -66,6 +66,13 @@ def test_the_loop_itself_refuses_an_arm_that_is_not_there():
         list(replay(Task(small.bandit, small.agents, range(1), 5, 0, large.script), range(6)))
 
 
+def test_a_file_that_could_not_be_opened_is_not_saved(tmp_path):
+    experiment = build({}, lesson={"stages": [{"bandit": {"arms": 2}}]}).changed(script=[{"arm": 3}])
+    with pytest.raises(ExperimentError, match="this stage needs a script of its own"):
+        banditgui.save(experiment, tmp_path / "lesson.toml")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_sweep_of_the_arm_count_must_keep_the_scripted_arms():
     experiment = build({}, agent("greedy"), script=[{"arm": 6}], study={"sweep": sweep("arms", 8, 5)})
     with pytest.raises(ExperimentError, match=r"study.sweep.values\[2\]: script\[1\].arm: there is no arm 6"):
