@@ -32,8 +32,8 @@ def choice_rule(agent: Agent, step: StepRecord | None = None) -> Equation:
     """Why this arm. With no step, it has only its symbols."""
     numbers = _Numbers(step)
     if step and step.arm_scripted:
-        return Equation((_arm_is(numbers, row(Words("the script's choice")), "was set beforehand"),))
-    rule = _bound_choice if isinstance(agent, ucb.UpperBound) else _CHOICES.get(type(agent), _formula)
+        return Equation((_arm_is(numbers, row(Words("the script's choice")), _own_wish(step)),))
+    rule: _Rule = _bound_choice if isinstance(agent, ucb.UpperBound) else _CHOICES.get(type(agent), _formula)
     return Equation(tuple(rule(agent, numbers)))
 
 
@@ -150,15 +150,18 @@ class _Numbers:
         return self.term("θ", "choice", lambda step: step.workings["draws"][step.arm], amount=True)
 
     def arm(self) -> Term:
-        name = printable(self.step.called) if self.step else ""
-        return Term("A", shown=name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+        return Term("A", shown=_short(self.step.called) if self.step else "")
 
     @property
     def tied(self) -> bool:
-        return self.step is not None and np.count_nonzero(self.step.workings.get("at top", 0)) > 1
+        return self.step is not None and int(np.sum(self.step.workings.get("at top", 0))) > 1
 
     def highest(self, what: str) -> Split:
         return _verdict(f"{'tied for' if self.tied else 'the'} highest{what}")
+
+
+def _short(name: str) -> str:
+    return printable(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
 
 
 def _rounded(term: Term) -> Term:
@@ -200,6 +203,13 @@ def _argmax(score: Part) -> Row:
 
 def _arm_is(n: _Numbers, rule: Row, outcome: str) -> Row:
     return row(n.arm(), Split(row("=", rule), _remark(outcome)))
+
+
+def _own_wish(step: StepRecord) -> str:
+    if step.own_choice is None:
+        return "was set beforehand"
+    same = step.own_choice == step.arm
+    return "as the agent wanted" if same else f"in place of {_short(step.call(step.own_choice))}"
 
 
 def _untried(n: _Numbers) -> Row:
@@ -248,7 +258,7 @@ def _by_powers(n: _Numbers, exponent: Callable[[_Numbers], Row], every: Callable
 
 def _softmax_choice(agent: softmax.Softmax, n: _Numbers) -> Clauses:
     step, tau = n.step, agent.temperature
-    if step and agent.try_all_first and step.untried and not step.before["π"][step.before["N"] > 0].any():
+    if step and agent.try_all_first and step.untried:
         return [_untried(n)]
     rule = _by_powers(n, lambda n: row(n.was("Q"), "/", n.setting("τ", tau)), lambda step: step.before["Q"] / tau)
     return rule + ([_remark("untried arms first")] if agent.try_all_first and not step else [])
@@ -309,7 +319,7 @@ def _bonus(agent: Any, n: _Numbers) -> Row:
         case ucb.UcbHorizon:
             return as_a_whole(_within(2, T, "/", Term("δ"), function="ln"), row(2, N))
         case ucb.Moss:
-            return as_a_whole(_within(0, ",", _within(T, "/", Term("k"), N, function="ln"), function="max"), N)
+            return as_a_whole(_within(0, ",", _within(T, "/", _within(Term("k"), N), function="ln"), function="max"), N)
     return row(n.was("bonus"))
 
 
@@ -328,18 +338,22 @@ def _normal_choice(agent: thompson.ThompsonNormal, n: _Numbers) -> Clauses:
     if n.step and n.step.untried and agent.prior_sd is None:
         return [_untried(n)]
     mean = n.was("belief", "μ" if agent.prior_sd else "Q")
-    return _drawn_from(n, row(_within(mean, ",", Power(row(n.was("sd", "s")), row(2)), function="Normal")))
+    sd = n.was("sd", "s")
+    if "e" in sd.shown:  # or the 2 would seem to square its exponent
+        sd = replace(sd, shown=f"({sd.shown})")
+    return _drawn_from(n, row(_within(mean, ",", Power(row(sd), row(2)), function="Normal")))
 
 
 def _beta_choice(agent: thompson.ThompsonBeta, n: _Numbers) -> Clauses:
     belief = row(_within(n.was("a"), ",", n.was("b"), function="Beta"))
-    if agent.range:
-        stretched = agent.range != (0, 1)
-    else:  # the range is the bandit's, which shows only in the numbers
-        draws = n.step.workings["draws"] if n.step else np.zeros(1)
-        rescaled = n.step is not None and n.step.workings["share"] != n.step.reward
-        stretched = rescaled or draws.min() < 0 or draws.max() > 1
-    return _drawn_from(n, row(belief, _remark("scaled") if stretched and n.step else ()))
+    if n.step and agent.range and agent.range != (0, 1):  # a draw is recorded in the units of the rewards
+        low, high = agent.range
+        belief = row(n.setting("low", low), "+", n.setting("width", high - low), "×", belief)
+    elif n.step and not agent.range:  # the range is the bandit's, and shows only in the numbers
+        draws = n.step.workings["draws"]
+        if n.step.workings["share"] != n.step.reward or draws.min() < 0 or draws.max() > 1:
+            belief = row(belief, _remark("scaled"))
+    return _drawn_from(n, belief)
 
 
 def _random_choice(agent: Agent, n: _Numbers) -> Clauses:
@@ -395,8 +409,9 @@ def _window_update(agent: forgetting_ucb.SlidingWindowUcb, n: _Numbers) -> Claus
     if step and step.after["recent"][step.arm] > step.before["recent"][step.arm]:
         return [_moved(n, _over(1, count))]
     # One of this arm's rewards has left the window, and the record does not say which.
-    window = row(_remark("rewards in the last"), n.setting("w", agent.window), _remark("steps"))
-    return [row(n.now("Q"), "←", _remark("mean of its"), count, window)]
+    window = row(_remark("in the last"), n.setting("w", agent.window), _remark("steps"))
+    mean = row(n.now("Q"), "←", _remark("mean of its"), count, _remark("rewards"))
+    return [row(mean, window)] if step else [mean, window]
 
 
 def _discounted_update(agent: forgetting_ucb.DiscountedUcb, n: _Numbers) -> Clauses:
@@ -425,14 +440,15 @@ def _exp3_update(agent: softmax.Exp3, n: _Numbers) -> Clauses:
     factor = n.term("growth", "estimate", lambda step: math.exp(step.workings["gain"]))
     assert factor.value is not None
     factor = replace(factor, shown=_figure(factor.value, min(6, decimals_apart([1, factor.value]) + 1)))
-    return [row(growth, "=", factor), row(w, "←", w, "×", factor)]
+    return [row(w, "←", w, growth, Split((), row("=", factor, w)))]
 
 
 def _normal_update(agent: thompson.ThompsonNormal, n: _Numbers) -> Clauses:
     fades = not agent.averages_rewards
     count = n.term("N_γ", "count", lambda step: 1 / step.workings["step size"]) if fades else n.now("N")
     sigma, pulls = n.setting("σ", agent.noise_sd), row(count)
-    clauses, definitions = [_moved(n, _over(1, count))], []
+    clauses = [_moved(n, _over(1, count))]
+    definitions: Clauses = []
     if fades:
         definitions.append(row(count, "←", Term("γ"), count, "+", 1))
     if agent.prior_sd is not None:

@@ -2,11 +2,11 @@
 
 import math
 
-from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from banditgui.scene.equations import Equation, choice_rule, learning_rule
-from banditgui.scene.typeset import height_needed, paint_at_most, type_size
+from banditgui.scene.typeset import height_needed, paint_at_most, role_inks, type_size
 from banditgui.state.session import Session
 from banditgui.theme.look import Look
 from banditgui.theme.qt import metrics
@@ -15,6 +15,10 @@ from core.agents.agent import Agent
 
 _NARROWEST = 200  # a widget that no layout has placed yet is narrower than it will ever be shown
 _SIDE_BY_SIDE = 620
+
+
+def _title_height(look: Look) -> float:
+    return metrics(look.small).height() + look.px(4)
 
 
 class RuleView(Painted):
@@ -42,11 +46,11 @@ class RuleView(Painted):
         each = (width - gap) / 2 if wide else width
         largest = round(look.size * (1.4 if wide else 1.15))
         size = min((type_size(rule, QSizeF(each, 1e6), largest) for rule in self.rules.values()), default=largest)
-        title = metrics(look.small).height()
+        title = _title_height(look)
         heights = [math.ceil(title + height_needed(rule, each, size)) for rule in self.rules.values()]
         if wide:
             return size, [QRectF(place * (each + gap), 0, each, max(heights)) for place in range(len(heights))]
-        tops = [sum(heights[:place]) + place * look.px(4) for place in range(len(heights))]
+        tops = [sum(heights[:place]) + place * look.px(8) for place in range(len(heights))]
         return size, [QRectF(0, top, each, height) for top, height in zip(tops, heights, strict=True)]
 
     def sizeHint(self) -> QSize:
@@ -58,10 +62,10 @@ class RuleView(Painted):
             self.updateGeometry()
 
     def paint(self, painter: QPainter, look: Look, rect: QRectF) -> None:
-        inks, line = {"estimate": look.agent_pen(self._style).colour}, metrics(look.small).height()
+        inks, line = role_inks(look, look.agent_pen(self._style).colour), _title_height(look)
         size, places = self.places()
         for (title, rule), place in zip(self.rules.items(), places, strict=True):
             place = place.intersected(rect)
             heading = QRectF(place.left(), place.top(), place.width(), line)
-            write(painter, heading, title, look.theme.muted, look.small)
+            write(painter, heading, title, look.theme.muted, look.small, bold=True, align=Qt.AlignmentFlag.AlignCenter)
             paint_at_most(painter, place.adjusted(0, line, 0, 0), rule, look, inks, size)

@@ -140,7 +140,8 @@ def _read(parts: Row, numbers: bool) -> str:
 def _read_as_one(parts: Row, numbers: bool) -> str:
     text = _read(parts, numbers)
     alone = len(parts) == 1 and not isinstance(parts[0], Fraction) and not text.startswith("−")
-    return text if alone else f"({text})"
+    applied = isinstance(parts[0], Words) and len(parts) == 2  # as in ln t
+    return text if alone or applied else f"({text})"
 
 
 def _read_part(part: Part, numbers: bool) -> str:

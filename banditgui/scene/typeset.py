@@ -113,6 +113,12 @@ def paint_at_most(
     painter.restore()
 
 
+def role_inks(look: Look, estimate: str) -> dict[str, str]:
+    """The usual colours for the roles, given the agent's."""
+    theme = look.theme
+    return {"estimate": estimate, "reward": theme.best, "count": theme.muted, "choice": theme.warning}
+
+
 def type_size(equation: Equation, room: QSizeF, largest: float) -> int:
     """The size in pixels at which it would be set."""
     return _fitted(equation, room, largest)[0]
@@ -205,8 +211,8 @@ def _row(parts: Row, size: float, lines: _Lines) -> _Box:
 
 
 def _space(left: Part, right: Part) -> float:
-    while isinstance(right, Split) and right.symbols:
-        right = right.symbols[0]
+    while isinstance(right, Split):
+        right = (right.symbols or right.numbers)[0]
     signs = {part.text for part in (left, right) if isinstance(part, Sign)}
     if "→" in signs:
         return 0.5
@@ -215,10 +221,12 @@ def _space(left: Part, right: Part) -> float:
     if signs.intersection(RELATIONS):
         return 0.34
     if signs.intersection(OPERATORS):
-        return 0.14 if "×" in signs else 0.26
+        return 0.18 if "×" in signs else 0.26
     if "/" in signs or (isinstance(left, Words) and left.text == "Σ"):
         return 0.06
-    return 0.3 if signs or isinstance(left, Words | Split) or isinstance(right, Words) else 0.14
+    if signs or isinstance(left, Words | Split) or isinstance(right, Words):
+        return 0.3
+    return 0.22 if isinstance(right, Brackets) else 0.12
 
 
 def _part(part: Part, size: float, lines: _Lines) -> _Box:
@@ -293,15 +301,13 @@ def _root(root: Root, size: float, lines: _Lines) -> _Box:
 
 
 def _power(power: Power, size: float, lines: _Lines) -> _Box:
-    base, exponent = _row(power.base, size, lines), _row(power.exponent, size * _SCRIPT, lines)
-    if len(lines) > 1 and len(power.base) == 1 and isinstance(term := power.base[0], Term) and term.shown:
-        # The exponent stays with its base, and not at the edge of the room that the longer line needs.
-        return _aligned([_power(power, size, (numbers,)) for numbers in lines])
-    made = [_Line() for _ in lines]
-    for line, low, high in zip(made, base.lines, exponent.lines, strict=True):
-        line.put(low, 0)
-        line.put(high, base.width + 0.04 * size, -0.38 * size)
-    return _Box(base.width + 0.04 * size + exponent.width, made)
+    """Each line is set by itself, so that an exponent stays close to its base."""
+    boxes = []
+    for numbers in lines:
+        base, exponent = _row(power.base, size, (numbers,)), _row(power.exponent, size * _SCRIPT, (numbers,))
+        base.lines[0].put(exponent.lines[0], base.width + 0.04 * size, -0.38 * size)
+        boxes.append(_Box(base.width + 0.04 * size + exponent.width, base.lines))
+    return _aligned(boxes)
 
 
 def _brackets(brackets: Brackets, size: float, lines: _Lines) -> _Box:
