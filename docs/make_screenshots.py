@@ -8,11 +8,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import QCoreApplication, QSize, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from banditgui import launch
 from banditgui.state.gallery import gallery, place_of
@@ -21,13 +22,21 @@ if TYPE_CHECKING:
     from banditgui.window import MainWindow
 
 _IMAGES = Path(__file__).with_name("images")
-_THUMBNAIL = (480, 240)
-_COLOURS = 64
-# The stage and the step that say most about a lesson, where those are not its first stage and its last step.
-_TELLING: dict[str, tuple[int, int | None]] = {
-    "restaurant": (0, 8),
-    "roll-a-die": (0, 10),
-    "why-average": (2, None),
+_THUMBNAIL = QSize(480, 240)
+_FRAME = 3  # cut off, since the gallery draws its own
+_COLOURS = 80
+# What says most about a lesson, where that is not its first stage at its last step.
+# "wide" leaves room for the die or the wheel, and the other keys are the view's.
+_TELLING: dict[str, dict[str, Any]] = {
+    "restaurant": {"step": 9},
+    "roll-a-die": {"step": 10, "agent": 2, "wide": True},
+    "unlucky-start": {"step": 30},
+    "why-average": {"stage": 2},
+    "how-much-to-explore": {"plots": ["optimal"]},
+    "three-gardens": {"step": 20, "tab": "run"},
+    "preferences": {"wide": True},
+    "two-hundred-bees": {"wide": True},
+    "drift": {"agent": 2},
 }
 _PULLS_BY_HAND = (1, 2, 3, 2, 2, 3, 2, 2)
 
@@ -76,28 +85,28 @@ def make_pictures(window: "MainWindow") -> None:
 
 
 def make_thumbnail(window: "MainWindow", name: str) -> None:
-    """Of the page alone, in a presentation, whose large type can still be made out when it is small."""
-    stage, step = _TELLING.get(name, (0, None))
+    """Of the page's main picture, in a presentation, whose large type can still be made out when it is small."""
+    telling, document = dict(_TELLING.get(name, {})), window.session.document
     window.files.open_lesson(place_of(name))
-    if stage:
-        window.session.document.go_to_stage(stage)
-    view, page = window.session.view, window.page
+    if stage := telling.pop("stage", 0):
+        document.go_to_stage(stage)
+    step, wide = telling.pop("step", None), telling.pop("wide", False)
+    document.set_view(**telling, side_by_side=document.view.page == "swarm" and document.view.side_by_side)
+    page = window.page
     settle(window, step)
-    for digit in _PULLS_BY_HAND if view.page == "play" else ():
+    for digit in _PULLS_BY_HAND if document.view.page == "play" else ():
         page.take_digit(digit)
-    # Several plots would be a blur, so one of them stands for the lesson.
-    shown = page.plots()[0] if view.page == "compare" else None
-    if shown:
-        page.toggle_fill(shown)
-    subject = shown or page
-    subject.setFixedSize(*(round(side * (1.5 if shown else 2)) for side in _THUMBNAIL))
-    settle(window, step)
-    small = subject.grab().toImage().scaled(*_THUMBNAIL, mode=Qt.TransformationMode.SmoothTransformation)
-    subject.setMinimumSize(0, 0)
-    subject.setMaximumSize(2**24 - 1, 2**24 - 1)
-    path = gallery()[place_of(name)].thumbnail
-    path.parent.mkdir(exist_ok=True)
-    with_few_colours(small).save(str(path), quality=0)
+    subject: QWidget = getattr(page, "stage", None) or (page if document.view.page == "swarm" else page.plots()[0])
+    limits = subject.minimumSize(), subject.maximumSize()
+    for theme in ("light", "dark"):
+        window.preferences.set_theme(theme)
+        subject.setFixedSize(_THUMBNAIL * (2 if wide else 1.5) + QSize(2 * _FRAME, 2 * _FRAME))
+        settle(window, step)
+        picture = subject.grab(subject.rect().adjusted(_FRAME, _FRAME, -_FRAME, -_FRAME)).toImage()
+        small = picture.scaled(_THUMBNAIL, mode=Qt.TransformationMode.SmoothTransformation)
+        with_few_colours(small).save(str(gallery()[place_of(name)].thumbnail(theme == "dark")), quality=0)
+    subject.setMinimumSize(limits[0])
+    subject.setMaximumSize(limits[1])
 
 
 def main(lessons: list[str]) -> None:
@@ -111,6 +120,7 @@ def main(lessons: list[str]) -> None:
         window.show()
         if not lessons:
             make_pictures(window)
+        window.preferences.toggle_motion()
         window.toggle_presenting()
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1280, 800)

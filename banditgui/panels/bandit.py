@@ -35,7 +35,7 @@ class BanditPanel(Following):
         self.story_combo = Combo(
             "Story", partial(session.set, "story"), STORIES, "The pictures and words. It changes no number."
         )
-        self._titles = (label("Story"), label("Means"))
+        self._titles = (label("Story"), label("Kind"))
         self.source_combo = Combo(
             "Arms", self._pick_source, _SOURCES, "Means drawn at random, or a table that you fill in"
         )
@@ -52,7 +52,7 @@ class BanditPanel(Following):
         self._listed = holder(column(row(self.add_button, self.remove_button, self.paste_button, STRETCH), self.arms))
         self.arm_form, self.drift_form, self.rest_form = Form(session), Form(session), Form(session)
         self.rare_form, self.script = Form(session), ScriptEditor(session)
-        self.more = Fold("More", self.rare_form, "The scale and shift of all the rewards")
+        self.more = Fold("More", holder(column(self.rare_form)), "The scale and shift of all the rewards")
         self.script_fold = Fold("Script: fix the first pulls", self.script, "For working through an example")
         self.schedule = ScheduleEditor(session)
         self.arms.table_pasted.connect(self.paste_button.click)
@@ -75,7 +75,7 @@ class BanditPanel(Following):
         self.show_button = Button("Show true values", session.toggle_truth)
         story = row(self._titles[0], (self.story_combo, 1))
         self.area = scrolling(
-            column(story, self._editors, self._hidden, self.show_button, self.script_fold, STRETCH, margin=8)
+            column(story, self.script_fold, self._editors, self._hidden, self.show_button, STRETCH, margin=8)
         )
         self.setLayout(column(self.area))
         self._drift: tuple[int, type] = (0, type(None))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QWidget
 
@@ -24,7 +24,7 @@ class LessonCard(QAbstractButton):
         super().__init__()
         self.listing, self._look, self._is_open = listing, look, is_open
         self._number, self._question = str(place + 1), listing.question.replace(" = ", "\u00a0=\u00a0")
-        self._picture, self._scaled = QPixmap(listing.thumbnail), QPixmap()
+        self._picture, self._scaled = QPixmap(listing.thumbnail(colour(look.theme.paper).lightness() < 128)), QPixmap()
         self._pad = look.px(10)
         explain(self, f"Lesson {place + 1}: {listing.title}", listing.question)
         self.setToolTip("")  # the card says it all
@@ -51,7 +51,7 @@ class LessonCard(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(outline, colour(theme.paper))
-            self._paint_picture(painter, picture, outline)
+            self._paint_picture(painter, picture.adjusted(8, 8, -8, 0))
             line = QRectF(pad, picture.bottom() + look.px(7), self.width() - 2 * pad, look.px(22))
             write(painter, line, self._number, theme.accent, look.size + 1, bold=True)
             line.setLeft(pad + metrics(look.size + 1, True).horizontalAdvance(self._number) + look.px(7))
@@ -66,17 +66,11 @@ class LessonCard(QAbstractButton):
                 outline, QPen(colour(theme.accent if lit else theme.edge), 2.5 if self.hasFocus() else 1)
             )
 
-    def _paint_picture(self, painter: QPainter, rect: QRectF, outline: QPainterPath) -> None:
-        theme, size = self._look.theme, rect.size().toSize() * self.devicePixelRatioF()
+    def _paint_picture(self, painter: QPainter, rect: QRectF) -> None:
+        size = rect.size().toSize() * self.devicePixelRatioF()
         if self._scaled.size() != size and not self._picture.isNull():
             self._scaled = self._picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-        painter.save()
-        painter.setClipPath(outline)
-        painter.setOpacity(1 if colour(theme.paper).lightness() > 128 else 0.86)  # the pictures are light
         painter.drawPixmap(rect.toRect(), self._scaled)
-        painter.setPen(colour(theme.grid))
-        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
-        painter.restore()
 
 
 class Gallery(QDialog):
@@ -105,7 +99,7 @@ class Gallery(QDialog):
             self._chapters[listing.chapter][1].append(card)
         body.addStretch(1)
         self.area = scrolling(body)
-        hint = label("Each asks one question. Guess first, then watch.", "muted")
+        hint = label("Each asks one question, and hides its answer until you want it.", "muted")
         head = row(label("Lessons", "slide-title"), hint, STRETCH, Button("Close", self.close), spacing=16)
         head.setContentsMargins(_MARGIN, 12, _MARGIN, 0)
         self.setLayout(column(head, (self.area, 1)))
@@ -115,7 +109,9 @@ class Gallery(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._go_to(self.cards[self._first or 0])
+        first = self.cards[self._first or 0]
+        first.setFocus()
+        QTimer.singleShot(0, self, partial(self._go_to, first))  # once the cards have their places
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
 
 from banditgui.panels.lesson_walk import LessonWalk
 from banditgui.scene.rule_view import RuleView
 from banditgui.state.gallery import gallery
 from banditgui.state.lesson_edits import edited_lesson, reset_lesson
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.basic import STRETCH, Button, Combo, Following, column, holder, label, row, say, scrolling
 from banditgui.widgets.form import Form
@@ -39,29 +39,18 @@ def highlighted(session: Session) -> dict[Address, Setting]:
     return fields
 
 
-class LessonRule(QWidget):
-    """The rule that the lesson teaches, under its agent's name. The scene and the game show their own."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self.heading, self.view = Heading(session), RuleView(session)
-        self.setLayout(column(self.heading, self.view, spacing=2))
-
-    def refresh(self) -> None:
-        session, entry = self.session, self.session.exhibit.chosen
-        wanted = has_lesson(session.experiment) and session.view.page not in ("scene", "play")
-        if entry and wanted:
-            self.heading.show_agent(entry.label, entry.short, entry.style)
-            self.view.show_agent(entry.agent, entry.style)
-        self.setVisible(bool(entry and wanted))
+def rule_taught(session: Session) -> Entry | None:
+    """Whose rule to show beside a lesson. The scene and the game show their own."""
+    wanted = has_lesson(session.experiment) and session.view.page not in ("scene", "play")
+    return session.exhibit.chosen if wanted else None
 
 
 class LessonPanel(Following):
     def __init__(self, session: Session, walk: LessonWalk, edit_notes: Callable[[], None]) -> None:
         super().__init__(session, session.changed, session.redrawn, session.restyled)
         self._walk = walk
-        self.rule = LessonRule(session)
+        self.rule, self.rule_owner = RuleView(session), Heading(session)
+        self._rule_box = holder(column(self.rule_owner, self.rule, margin=8, spacing=4), "inset")
         self.title, self.question = label(role="title", wrap=True), label(role="question", wrap=True)
         self.notes, self.answer = Markdown("Notes"), Markdown("Answer")
         self.stage_combo = Combo(
@@ -82,8 +71,8 @@ class LessonPanel(Following):
         self.next_button = Button(action=lambda: walk.turn_lesson(1), tip="Next lesson", glyph="next")
         self._place = label(role="muted")
         self._answer_box = holder(column(self.answer, margin=8), "answer")
-        parts = (self.title, self.stage_combo, self.notes, self.rule, self.question, self.form, self._answer_box)
-        self.area = scrolling(column(*parts, self._empty, STRETCH, margin=10, spacing=12))
+        parts = (self.title, self.stage_combo, self.notes, self.question, self.form, self._answer_box, self._empty)
+        self.area = scrolling(column(*parts, STRETCH, self._rule_box, margin=10, spacing=12))
         foot = column(
             row((self.answer_button, 1), self.reset_button),
             row(self.previous_button, self._place, self.next_button, STRETCH, self.edit_button),
@@ -99,7 +88,10 @@ class LessonPanel(Following):
         say(self.title, experiment.title[:200])
         say(self.question, unbroken(lesson.question[:20_000]))
         self.notes.show_source(unbroken(experiment.notes))
-        self.rule.refresh()
+        if entry := rule_taught(session):
+            self.rule_owner.show_agent(entry.label, entry.short, entry.style)
+            self.rule.show_agent(entry.agent, entry.style)
+        self._rule_box.setVisible(entry is not None)
         self.answer.show_source(unbroken(lesson.answer) if answered else "")
         self._answer_box.setVisible(answered and bool(lesson.answer))
         self.answer_button.setVisible(bool(lesson.answer))
@@ -123,4 +115,6 @@ class LessonPanel(Following):
         QTimer.singleShot(30, self, self._scroll_to_answer)
 
     def _scroll_to_answer(self) -> None:
-        self.area.verticalScrollBar().setValue(self._answer_box.y() if self._walk.answer_shown else 0)
+        box = self._answer_box
+        foot_in_view = box.geometry().bottom() + 10 - self.area.viewport().height()
+        self.area.verticalScrollBar().setValue(min(box.y(), foot_in_view) if self._walk.answer_shown else 0)

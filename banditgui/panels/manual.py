@@ -46,6 +46,7 @@ def _space_out(document: QTextDocument, look: Look) -> None:
     for block in _blocks(document):
         cursor, form = QTextCursor(block), block.blockFormat()
         if form.hasProperty(QTextBlockFormat.Property.BlockCodeFence):
+            form.setNonBreakableLines(False)
             form.setBackground(colour(look.theme.grid))
         elif not cursor.currentTable():
             form.setTopMargin(look.px(20 if form.headingLevel() and block.blockNumber() else 8))
@@ -68,6 +69,8 @@ def _rule(table: QTextTable, look: Look) -> None:
     form.setCellSpacing(0)
     form.setCellPadding(look.px(6))
     form.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+    if table.columns() == 2:  # a word and its meaning; like tables then line up
+        form.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, share) for share in (28, 72)])
     table.setFormat(form)
     for line in range(table.rows()):
         for place in range(table.columns()):
@@ -114,6 +117,7 @@ class Manual(QDialog):
         self.search.returnPressed.connect(self._find)
         head = row(self.back_button, self.tabs, STRETCH, self.search, Button("Close", self.close))
         self.setLayout(column(head, (self.sheet, 1), margin=10))
+        self.sheet.setFocus()
         self.resize(min(session.look.px(900), parent.width()), round(parent.height() * 0.9))
         self._resized = QTimer(self, singleShot=True, interval=80)
         self._resized.timeout.connect(self._set_again)

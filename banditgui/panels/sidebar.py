@@ -16,7 +16,7 @@ from banditgui.widgets.basic import Combo, Following, column, holder, label, row
 
 class Sidebar(Following):
     def __init__(self, session: Session, open_lesson: Callable[[int], None]) -> None:
-        super().__init__(session, session.restyled, session.document.opened)
+        super().__init__(session, session.changed, session.restyled, session.document.opened)
         self.violins = ViolinPanel(session)
         self.agents, self.bandit = AgentsPanel(session), BanditPanel(session)
         self.walk = LessonWalk(session, open_lesson)
@@ -29,7 +29,7 @@ class Sidebar(Following):
         self.scope_combo = Combo("Which stages an edit changes", self._pick_scope)
         self._scope = holder(row(label("Edits change", "muted"), (self.scope_combo, 1), margin=6))
         self._origin: object = None
-        parts = (self.tabs, self._scope, (self.violins, 2), (self._stack, 5))
+        parts = (self.tabs, self._scope, (self.violins, 1), (self._stack, 2))
         self.setLayout(column(holder(column(*parts, margin=1, spacing=0), "card")))
         session.document.opened.connect(self._show_lesson_if_any)
 
@@ -38,7 +38,7 @@ class Sidebar(Following):
 
     def refresh(self) -> None:
         self._stack.setCurrentIndex(self.tabs.currentIndex())
-        self.violins.setVisible(self._stack.currentWidget() is self.bandit)
+        self.violins.setVisible(self._stack.currentWidget() is self.bandit and self.session.exhibit.bandit is not None)
         document = self.session.document
         count = len(document.whole.lesson.stages)
         self.scope_combo.offer({False: f"only stage {document.stage + 1} of {count}", True: "all the stages"})

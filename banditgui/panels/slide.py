@@ -4,16 +4,27 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy
 
-from banditgui.panels.lesson import LessonRule, highlighted, unbroken
+from banditgui.panels.lesson import highlighted, rule_taught, unbroken
 from banditgui.panels.lesson_walk import LessonWalk
 from banditgui.panels.status import JobStatus
 from banditgui.panels.transport import StepCounter
+from banditgui.scene.rule_view import RuleView
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Following, column, holder, label, row, say, scrolling
 from banditgui.widgets.form import Form
 from banditgui.widgets.markdown import Markdown
 
 _SLIDERS_IN_A_ROW = 3
+
+
+class _OneRule(RuleView):
+    """A slide has room for one of the two: how it learns if it has a step size, and otherwise how it chooses."""
+
+    def show_entry(self, entry: Entry) -> None:
+        self.show_agent(entry.agent, entry.style)
+        rules = list(self.rules.values())
+        self.rules = {entry.label: rules[-1 if getattr(entry.agent, "step_size", None) else 0]}
 
 
 class _Band(Following):
@@ -36,7 +47,7 @@ class _Band(Following):
         # A bar that came and went would rewrap the words, and so change the height that called for it.
         policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOn if wanted > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         self.area.setVerticalScrollBarPolicy(policy)
-        return QSize(0, min(wanted, most))
+        return QSize(0, max(self.minimumHeight(), min(wanted, most)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -65,17 +76,21 @@ class SlideHead(_Band):
         self.title.setMinimumHeight(self.status.stop_button.sizeHint().height())  # so that a job moves nothing
         stage = f"{document.stage + 1}/{len(stages)}  {stages[document.stage].label[:100]}" if stages else ""
         self.stage.setText(stage.replace("\n", " "))
+        self.setMinimumHeight(session.look.px(50))  # so that the floating controls cover none of the page
         self.notes.show_source(unbroken(experiment.notes))
 
 
 class SlideFoot(_Band):
     def __init__(self, session: Session, walk: LessonWalk) -> None:
         self.question = label(role="slide-question", wrap=True)
-        self.rule = LessonRule(session)
+        self.rule = _OneRule(session)
         self.form = Form(session, with_help=False)
         self.answer = Markdown("Answer", role="slide-answer")
         self._answer_box = holder(column(self.answer, margin=10), "answer")
-        line = row((self.question, 1), self.rule, self.form, spacing=28)
+        self._rule_box = holder(column(self.rule, margin=6), "card")
+        line = row((self.question, 1), self.form, self._rule_box, spacing=28)
+        for part in (self.form, self._rule_box):
+            line.setAlignment(part, Qt.AlignmentFlag.AlignVCenter)
         super().__init__(session, walk, column(line, self._answer_box, spacing=8), 0.6)
 
     def refresh(self) -> None:
@@ -86,7 +101,9 @@ class SlideFoot(_Band):
         self.form.run(QBoxLayout.Direction.LeftToRight if across else QBoxLayout.Direction.TopToBottom)
         self.form.setFixedWidth(min(session.look.px(200) * (len(fields) if across else 1), self.window().width() // 2))
         self.form.show_fields(fields)
-        self.rule.refresh()
+        if entry := rule_taught(session):
+            self.rule.show_entry(entry)
+        self._rule_box.setVisible(entry is not None)
         self.rule.setFixedWidth(min(session.look.px(270), self.window().width() // 4))
         self.answer.show_source(unbroken(answer))
         self._answer_box.setVisible(bool(answer))

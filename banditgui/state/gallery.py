@@ -16,9 +16,8 @@ class Listing:
     question: str
     path: Path
 
-    @property
-    def thumbnail(self) -> Path:
-        return ASSETS / "thumbnails" / f"{self.path.stem}.png"
+    def thumbnail(self, dark: bool) -> Path:
+        return ASSETS / "thumbnails" / f"{self.path.stem}{'-dark' if dark else ''}.png"
 
 
 def _listing(chapter: str, name: str) -> Listing:

@@ -158,6 +158,8 @@ def style_sheet(look: Look) -> str:
     QTextBrowser[role="sheet"] {{ background: {t.paper}; border: 1px solid {t.edge}; border-radius: 6px;
         font-size: {px(14)}px; }}
     QFrame[role="answer"] {{ background: {wash}; border: none; border-left: {px(3)}px solid {t.accent}; }}
+    QFrame[role="inset"] {{ background: {t.window}; border: 1px solid {t.grid}; border-radius: 6px; }}
+    QFrame[role="bar"] {{ background: {t.paper}; border: none; border-bottom: 1px solid {t.edge}; }}
     QFrame[role="welcome"] {{ background: {tint}; border: none; border-radius: 6px; }}
     QLabel[role="warning"] {{ color: {t.warning}; }}
     QLabel[role="read-out"] {{ background: {t.paper}; color: {t.text}; font-size: {look.small}px;

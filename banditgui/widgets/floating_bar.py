@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from banditgui.widgets.basic import column
 
 _LINGER_MS = 2000
-_INSET = 6
 _LETTING_GO = (QEvent.Type.Leave, QEvent.Type.MouseButtonRelease, QEvent.Type.KeyRelease)
 
 
 class FloatingBar(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setProperty("role", "card")
-        self.rows = column(margin=8, spacing=2)
+        self.setProperty("role", "bar")
+        self.rows = column(spacing=0)
+        self.rows.setContentsMargins(12, 6, 12, 0)
         self.setLayout(self.rows)
         self.linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self.linger.timeout.connect(self._go_unless_in_use)
@@ -50,7 +50,7 @@ class FloatingBar(QFrame):
 
     def place(self) -> None:
         if parent := self.parentWidget():
-            self.setGeometry(_INSET, _INSET, parent.width() - 2 * _INSET, self.sizeHint().height())
+            self.setGeometry(0, 0, parent.width(), self.sizeHint().height())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

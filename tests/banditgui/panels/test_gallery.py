@@ -50,6 +50,5 @@ def test_the_keyboard_starts_at_the_open_lesson_and_reaches_the_rest(teacher):
 
 def test_every_lesson_has_a_small_thumbnail():
     """`python -m docs.make_screenshots NAME` makes one."""
-    for listing in gallery():
-        assert not QImage(listing.thumbnail).isNull(), listing.path.stem
-        assert listing.thumbnail.stat().st_size < 35_000, listing.path.stem
+    for path in (listing.thumbnail(dark) for listing in gallery() for dark in (False, True)):
+        assert not QImage(path).isNull() and path.stat().st_size < 25_000, path.name

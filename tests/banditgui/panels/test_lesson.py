@@ -35,8 +35,8 @@ def test_a_remote_walks_through_stages_answer_and_lessons(teacher):
     teacher.press("PgUp")
     assert (teacher.experiment.title, teacher.experiment.runs) == ("Why average?", 2000)
     teacher.lesson("optimistic-doctor")
-    teacher.press("PgDown", "PgDown", "PgUp")
-    assert teacher.session.playhead.step == 1
+    teacher.settle().press("PgDown", "PgDown", "PgUp")
+    assert teacher.session.playhead.step == 1 and not teacher.sidebar.walk.answer_shown
 
 
 def test_a_remote_reveals_a_game_and_each_stages_own_answer(teacher):

@@ -38,7 +38,7 @@ def test_a_script_opens_its_section(teacher):
 
 
 def test_a_lesson_shows_its_rule_unless_the_page_has_its_own(teacher):
-    rule = teacher.lesson("how-much-to-explore").sidebar.lesson.rule
-    assert rule.isVisible() and rule.heading.text == teacher.session.exhibit.chosen.label
+    panel = teacher.lesson("how-much-to-explore").sidebar.lesson
+    assert panel.rule.isVisible() and panel.rule_owner.text == teacher.session.exhibit.chosen.label
     teacher.view("Play")
-    assert not rule.isVisible()
+    assert not panel.rule.isVisible()

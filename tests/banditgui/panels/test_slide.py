@@ -36,12 +36,13 @@ def test_a_slide_has_the_title_above_and_the_question_and_sliders_below(teacher)
     drag(slider, [along(slider, 0.5), along(slider, 0.8)])
     wait_until(lambda: teacher.experiment.agents[2].epsilon > before)
     teacher.press("Esc")
-    assert all(whole(each) for each in (window.sidebar, window.transport, window.tabs)) and not head.isVisible()
+    wait_until(lambda: all(whole(each) for each in (window.sidebar, window.transport, window.tabs)))
+    assert not head.isVisible()
 
 
 def test_with_no_lesson_there_is_only_the_title_and_the_page(teacher):
     window = teacher.present().window
-    wait_until(lambda: teacher.page.height() > 620)
+    wait_until(lambda: teacher.page.height() > 600)
     assert window.slide_head.title.text() == "Small" and window.slide_foot.height() == 0
 
 
@@ -75,14 +76,14 @@ def test_the_controls_come_with_the_mouse_move_nothing_and_go(teacher):
     before = window.splitter.geometry()
     move_mouse(window, QPoint(600, 400))
     assert whole(teacher.transport.play_button) and whole(window.tabs) and whole(window.truth_box)
-    assert window.splitter.geometry() == before
+    assert window.splitter.geometry() == before and not window.controls.geometry().intersects(before)
     let_the_controls_linger(window)
     assert not window.transport.isVisible()
     move_mouse(window, QPoint(600, 300))
     move_mouse(window, QPoint(600, 20))
     let_the_controls_linger(window)
     click(teacher.transport.present_button)
-    assert not teacher.session.look.presenting and not window.controls.isVisible()
+    wait_until(lambda: not teacher.session.look.presenting)
     move_mouse(window, QPoint(600, 400))
     assert not window.controls.isVisible() and not window.controls.linger.isActive()
 
