@@ -17,12 +17,14 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 import banditgui
 from banditgui import launch
 from banditgui.export.jobs import REPORT, Export
+from banditgui.scene.stage import Stage
+from banditgui.scene.swarm_view import SwarmView
 from banditgui.state.document import Origin
 from banditgui.window import MainWindow
 from banditgui.worker import Update
@@ -87,6 +89,19 @@ def _launch_rows() -> Iterator[Row]:
 
 def _as_updates(export: Export) -> Iterator[Update]:
     return (Update(share, "") for share in export.run())
+
+
+class _PaintCounter(QObject):
+    def __init__(self, page: QWidget) -> None:
+        super().__init__()
+        self.paints = 0
+        for scene in (*page.findChildren(Stage), *page.findChildren(SwarmView)):
+            scene.installEventFilter(self)
+
+    def eventFilter(self, scene: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            self.paints += 1
+        return False
 
 
 class _Bench:
@@ -161,11 +176,11 @@ class _Bench:
         slider.setSliderDown(False)
         yield _limit("slider moved → a labelled preview of its curve on screen", median(previews), 0.1)
         yield _limit("and the curve of all 2,000 runs", median(moves), 0.25)
-        self.open(testbed(), tab="run")
+        self.open(testbed(), tab="run", run_as="details")
         self.to_end()
         opened = [self.until_drawn(partial(self.session.set, "view.run", run)) for run in range(100, 2001, 190)]
         yield _limit("any run of the testbed opened, three agents", median(opened), 0.2)
-        yield _limit("a step of that run drawn, three agents", self.frame(range(400, 500)), 0.016)
+        yield _limit("a step of its details drawn", self.frame(range(400, 500)), 0.016)
 
     def frame_rows(self) -> Iterator[Row]:
         self.window.toggle_presenting()
@@ -175,6 +190,34 @@ class _Bench:
             self.to_end()
             frame = self.frame(range(shape.steps // 100, shape.steps, shape.steps // 100))
             yield _limit(f"a presentation frame, six agents, {shape.steps:,} steps", frame, 0.016)
+        self.window.toggle_presenting()
+
+    def scene_rows(self) -> Iterator[Row]:
+        """Frames are counted as they are painted, while it plays by itself."""
+        self.window.toggle_presenting()
+        bees = testbed().changed(story="gardens", bandit={"arms": [1, 2, 3]})
+        for name, experiment, view in (
+            ("the scene, beat by beat", testbed(), {"side_by_side": False, "speed": 1}),
+            ("the scene, three agents in a flow", testbed(), {"speed": 100}),
+            ("the swarm, 3 × 200 bees", bees, {"run_as": "swarm", "speed": 10}),
+        ):
+            self.open(experiment, tab="run", **view)
+            self.wait(self.idle)
+            self.rest(0.5)
+            counter = _PaintCounter(self.window.page)
+            self.session.playhead.play()
+            self.rest(3)
+            rate = counter.paints / 3
+            self.session.playhead.pause()
+            self.rest(1.5)
+            used = time.process_time()
+            loop = QEventLoop()
+            QTimer.singleShot(1000, loop.quit)
+            loop.exec()
+            idle = time.process_time() - used
+            yield [f"frames a second: {name}", judged(f"{rate:.0f}", rate >= 58), "60"]
+            yield ["CPU once it is paused", judged(f"{idle:.2%}", idle < 0.005), "none"]
+            counter.deleteLater()
         self.window.toggle_presenting()
 
     def gaps_between_ticks(self, length: float) -> list[float]:
@@ -245,7 +288,12 @@ def main() -> None:
             "At 1920×1080, drawn in software. Times are medians, and include painting.",
             ("", "measured", "target"),
             itertools.chain(
-                launched, bench.answer_rows(), bench.frame_rows(), bench.stall_rows(), bench.export_rows(Path(home))
+                launched,
+                bench.answer_rows(),
+                bench.frame_rows(),
+                bench.scene_rows(),
+                bench.stall_rows(),
+                bench.export_rows(Path(home)),
             ),
         )
         print_table(

@@ -196,3 +196,28 @@ def test_the_parameter_study():
     assert all(
         getattr(agent, agent.sweep.key) > 0 for agent in lesson("parameter-study").agents
     )  # as the other views play them
+
+
+def test_you_play_first():
+    experiment = lesson("you-play-first")
+    assert (experiment.view.tab, experiment.view.budget, experiment.bandit.arm_count) == ("play", 20, 3)
+    assert all(f"**{word}" in experiment.lesson.answer for word in ("arm", "pull", "reward", "explore", "exploit"))
+
+
+def test_a_worked_example():
+    (run,) = traces("worked-example")
+    assert np.flatnonzero(~run.greedy).tolist() == [4, 5]
+    assert (run.tables["Q"][3][1], run.tables["Q"][5].tolist()) == (-0.5, approx([-1, 1 / 3, 0, 0]))
+
+
+def test_one_unlucky_start():
+    greedy, rolling = outcomes("unlucky-start", 2)
+    assert greedy.runs == 500 and not greedy.optimal[1:].any() and late(rolling.optimal) > 0.8
+    greedy, rolling = traces("unlucky-start")
+    assert greedy.tables["N"][-1][2] == 1 and rolling.tables["Q"][-1].argmax() == 2
+
+
+def test_two_hundred_bees():
+    greedy, rolling = outcomes("two-hundred-bees")
+    assert set(greedy.scores["optimal"]) == {0, 1} and near(greedy, "optimal", 1 / 3, 0)
+    assert late(rolling.optimal) == approx(0.93, abs=0.02)

@@ -93,9 +93,17 @@ def arms_figure(exhibit: Exhibit, look: Look, step: int) -> Figure:
     which = [f"run {exhibit.run:,}"] if exhibit.differs_by_run else []
     which += [f"at step {arms.step:,}"] if arms.bandit.drift else []
     means = arms.bandit.paid(exhibit.history.extremes) if exhibit.history else arms.values[None]
-    y = Axis("Reward", roomy(around_means(paying_span(arms, means), means)))  # so that it holds still under drift
+    y = Axis(
+        exhibit.story.reward.capitalize(), roomy(around_means(paying_span(arms, means), means))
+    )  # so that it holds still under drift
     title = f"The arms ({', '.join(which)})" if which else "The arms"
-    return Figure(title, "", arm_axis(exhibit.arm_names), y, violins(arms, look, look.theme.accent))
+    return Figure(
+        title,
+        "",
+        arm_axis(exhibit.arm_names, exhibit.story.arm.capitalize()),
+        y,
+        violins(arms, look, look.theme.accent),
+    )
 
 
 def leading_arms(merit: Floats, most: int = MOST_LINES) -> Ints:

@@ -22,7 +22,8 @@ BEST_POSSIBLE, LAI_ROBBINS = "best possible", "Lai–Robbins"
 
 def time_axis(exhibit: Exhibit, *, may_be_log: bool = True) -> Axis:
     log = may_be_log and exhibit.view.log_time
-    return Axis("Step (log scale)" if log else "Step", (1 if log else 0, exhibit.steps), log=log, whole=True)
+    step = exhibit.story.step.capitalize()
+    return Axis(f"{step} (log scale)" if log else step, (1 if log else 0, exhibit.steps), log=log, whole=True)
 
 
 def describe_runs(runs: Sequence[int], wanted: int) -> str:
@@ -110,7 +111,13 @@ def reward_figure(exhibit: Exhibit, look: Look) -> Figure:
             known.ready, lambda: trailing_mean(known.curve("best_value"), window), pen, BEST_POSSIBLE, BEST_POSSIBLE
         )
         curves.append(best)
-    return over_time(exhibit, "Average reward", Axis("Reward"), curves, averaging_notes(exhibit))
+    return over_time(
+        exhibit,
+        f"Average {exhibit.story.reward}",
+        Axis(exhibit.story.reward.capitalize()),
+        curves,
+        averaging_notes(exhibit),
+    )
 
 
 def _gaps(run: Run) -> Floats:
@@ -131,7 +138,9 @@ def optimal_figure(exhibit: Exhibit, look: Look) -> Figure:
     )
     ceilings = _ceilings(exhibit, look) if exhibit.view.ceiling else []
     notes = averaging_notes(exhibit) + (["dotted: 1 − ε + ε/k"] if ceilings else [])
-    return over_time(exhibit, title, Axis("Best arm pulled", ALL_SHARES, percent=True), curves + ceilings, notes)
+    return over_time(
+        exhibit, title, Axis(f"Best {exhibit.story.arm} chosen", ALL_SHARES, percent=True), curves + ceilings, notes
+    )
 
 
 def _ceilings(exhibit: Exhibit, look: Look) -> list[Curve]:

@@ -74,7 +74,13 @@ def key_to_marks(run: Run) -> str:
 def decision_figure(exhibit: Exhibit, run: Run, row: int, look: Look, span: Span, *, keyed: bool) -> Figure:
     """What stays put from step to step, unless the bandit drifts."""
     marks = violins(run.truth.true_arms(row), look, look.theme.muted) if run.truth else []
-    return Figure("", key_to_marks(run) if keyed else "", arm_axis(exhibit.arm_names, ""), Axis("Reward", span), marks)
+    return Figure(
+        "",
+        key_to_marks(run) if keyed else "",
+        arm_axis(exhibit.arm_names, ""),
+        Axis(exhibit.story.reward.capitalize(), span),
+        marks,
+    )
 
 
 def decision_marks(run: Run, row: int, look: Look, span: Span) -> list[Mark]:
@@ -149,8 +155,17 @@ def _what_it_chooses_by(
         return [Bars(places - half, places + half, floor, top, [colour], 0.35 * opacity)]
     if picture == "estimates" or not few:
         return []
+    levels, widths = beliefs(run, table)
+    shapes = [
+        (place, levels[:, at], 0.33 * widths[:, at]) for at, place in enumerate(places) if np.isfinite(levels[0, at])
+    ]
+    return [mirrored(shapes, colour, 0.22 if opacity == 1 else 0, Pen(colour, opacity=opacity))]
+
+
+def beliefs(run: Run, table: Columns) -> tuple[Floats, Floats]:
+    """Points × arms: levels of reward, and how likely each is held to be, from 0 to 1. An untried arm may have NaN."""
     spread = np.linspace(-3, 3, 25)[:, None]
-    if picture == "beta beliefs":
+    if run.entry.agent.picture == "beta beliefs":
         a, b, (low, high) = table["a"], table["b"], run.reward_range
         share = np.clip(a / (a + b) + spread * np.sqrt(a * b / (a + b + 1)) / (a + b), 1e-4, 1 - 1e-4)
         log_density = (a - 1) * np.log(share) + (b - 1) * np.log1p(-share)
@@ -158,10 +173,7 @@ def _what_it_chooses_by(
     else:
         levels = table["belief"] + spread * np.where(np.isfinite(table["sd"]), table["sd"], np.nan)
         widths = np.broadcast_to(np.exp(-0.5 * spread**2), levels.shape)
-    shapes = [
-        (place, levels[:, at], 0.33 * widths[:, at]) for at, place in enumerate(places) if np.isfinite(levels[0, at])
-    ]
-    return [mirrored(shapes, colour, 0.22 if opacity == 1 else 0, Pen(colour, opacity=opacity))]
+    return levels, widths
 
 
 def _whiskers(places: Floats, table: Columns, pen: Pen, ceiling: float) -> list[Mark]:

@@ -10,6 +10,7 @@ from banditgui.figures.arm_rows import BEST, Snapshot, best_arms
 from banditgui.figures.arms import leading_arms
 from banditgui.figures.figure import Axis, Bars, Figure, Mark, Note
 from banditgui.figures.one_agent import rank_name
+from banditgui.state.exhibit import Exhibit
 from banditgui.theme.look import Look
 from core.arrays import Floats
 
@@ -18,29 +19,27 @@ _MOST_GROUPED_BARS, _MOST_GROUPED_AGENTS = 40, 6
 _MOST_BINS, _MOST_NAMED, _MOST_SEGMENTS = 100, 20, 9
 
 
-def histogram(
-    snapshots: Sequence[Snapshot], arm_names: Sequence[str], look: Look, width: int
-) -> tuple[Figure, list[Mark]]:
+def histogram(snapshots: Sequence[Snapshot], exhibit: Exhibit, look: Look, width: int) -> tuple[Figure, list[Mark]]:
     """The axes, which seldom change, and the bars, which do at every step."""
     if not snapshots:
         return Figure(_TITLE, message="Working…"), []
     shares = np.array([each.table["pulls"] / (each.table["pulls"].sum() or 1) for each in snapshots])
     grouped = len(shares) == 1 or (shares.size <= _MOST_GROUPED_BARS and len(shares) <= _MOST_GROUPED_AGENTS)
-    return (_grouped if grouped else _stacked)(snapshots, shares, arm_names, look, width)
+    return (_grouped if grouped else _stacked)(snapshots, shares, exhibit, look, width)
 
 
-def _cut_by(snapshot: Snapshot) -> str:
+def _cut_by(snapshot: Snapshot, exhibit: Exhibit) -> str:
     """Under drift a pull counts for the rank that its arm had then, while the table's N goes by the rank now."""
     if not snapshot.by_rank:
-        return "arm"
+        return exhibit.story.arm
     return "true rank" if np.allclose(snapshot.table["pulls"], snapshot.table["N"]) else "true rank when pulled"
 
 
 def _grouped(
-    snapshots: Sequence[Snapshot], shares: Floats, names: Sequence[str], look: Look, width: int
+    snapshots: Sequence[Snapshot], shares: Floats, exhibit: Exhibit, look: Look, width: int
 ) -> tuple[Figure, list[Mark]]:
     """A group of bars for each arm, in the agents' colours."""
-    (agents, arms), first = shares.shape, snapshots[0]
+    (agents, arms), first, names = shares.shape, snapshots[0], exhibit.arm_names
     together = math.ceil(arms / _MOST_BINS)
     shares = np.add.reduceat(shares, np.arange(0, arms, together), axis=1)
     bar = 0.84 * together / agents
@@ -55,7 +54,7 @@ def _grouped(
         marks += [Note(x + bar / 2, share, f"{100 * share:.0f}{unit}", look.theme.text, "above") for x, share in tall]
     best = best_arms(first.table)
     starred = [] if best is None else np.flatnonzero(best)[:_MOST_NAMED].tolist()
-    label = _cut_by(first).capitalize()
+    label = _cut_by(first, exhibit).capitalize()
     x = Axis(label if together == 1 else f"{label} ({together} to a bar)", (0.5, arms + 0.5), whole=True)
     if arms > _MOST_NAMED:
         marks += [Note(arm + 1.0, shares[:, arm // together].max(), BEST, look.theme.best, "above") for arm in starred]
@@ -73,10 +72,10 @@ def _grouped(
 
 
 def _stacked(
-    snapshots: Sequence[Snapshot], shares: Floats, names: Sequence[str], look: Look, width: int
+    snapshots: Sequence[Snapshot], shares: Floats, exhibit: Exhibit, look: Look, width: int
 ) -> tuple[Figure, list[Mark]]:
     """A bar for each agent, cut by arm, with the best arm first."""
-    (agents, arms), first = shares.shape, snapshots[0]
+    (agents, arms), first, names = shares.shape, snapshots[0], exhibit.arm_names
     best = best_arms(first.table)
     best = np.zeros(arms, bool) if best is None else best
     merit = -np.arange(float(arms)) if first.by_rank else shares.sum(axis=0) + agents * best
@@ -106,7 +105,7 @@ def _stacked(
         ink = look.theme.text if colours[part] in (look.theme.faint, look.theme.grid) else look.theme.paper
         marks.append(Note((starts[agent, part] + ends[agent, part]) / 2, agents - agent, text, ink))
     y = Axis("", (0.5, agents + 0.5), names=[each.entry.short for each in reversed(snapshots)])
-    title = f"{_TITLE}, by {_cut_by(first)}"
+    title = f"{_TITLE}, by {_cut_by(first, exhibit)}"
     return Figure(title, "", Axis("", (0, 1), percent=True), y), marks
 
 

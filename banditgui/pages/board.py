@@ -40,7 +40,8 @@ class Board(QFrame):
     def wanted_height(self, most: int) -> int:
         """For all the rows if they fit in `most`; else for two an agent, or for one."""
         entries, look = self.session.exhibit.entries, self.session.look
-        counts = (sum(len(entry.agent.shown) + 0.7 for entry in entries), 2 * len(entries), len(entries))
+        extra = 1.7 if self.session.view.gaps else 0.7  # most agents also have the row "untried"
+        counts = (sum(len(entry.agent.shown) + extra for entry in entries), 2 * len(entries), len(entries))
         heights = [round((count + 2) * (self.table.row_height + 2)) + look.px(46) for count in counts]
         return max(look.px(190), next((height for height in heights if height <= most), most))
 
@@ -55,7 +56,7 @@ class Board(QFrame):
         if self._shown == (moments := [each.moment for each in shown]):
             return
         self._shown = moments
-        figure, bars = histogram(shown, exhibit.arm_names, look, self.histogram.width())
+        figure, bars = histogram(shown, exhibit, look, self.histogram.width())
         self.histogram.moment = moments[0] if moments else ""
         if self.histogram.filling:  # the table, which says when and who, is put away
             figure = replace(figure, caption=self.histogram.moment)
@@ -65,7 +66,7 @@ class Board(QFrame):
         self.histogram.chart.set_overlay(bars)
         rows = arm_rows(exhibit, look, self._rows_that_fit(shown))
         self.table.show_rows(rows)
-        self._title.setText("By true rank" if shown and shown[0].by_rank else "By arm")
+        self._title.setText("By true rank" if shown and shown[0].by_rank else f"By {exhibit.story.arm}")
         doubts = any(each.doubtful is not None and each.doubtful.any() for each in rows.rows) and step > 0
         note = (
             "; grey: some runs never tried it"

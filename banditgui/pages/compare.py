@@ -15,8 +15,9 @@ from banditgui.figures.one_agent import runs_near
 from banditgui.pages.board import Board
 from banditgui.pages.page import Page
 from banditgui.pages.plot_options import PlotsMenu, QuantityChooser
+from banditgui.scene.strip import SceneStrip
 from banditgui.state.session import Session
-from banditgui.state.simulations import Need, Needs
+from banditgui.state.simulations import Need, Needs, has_room_for_strip
 from banditgui.theme.look import Pen
 from banditgui.widgets.basic import Button, Combo, column, holder, label, row
 from banditgui.widgets.fields import NumberField
@@ -49,6 +50,7 @@ class ComparePage(Page):
     @staticmethod
     def needs(view: View) -> Needs:
         replays = Need.REPLAYS if _shows_one_run(view) else Need.NOTHING
+        replays |= Need.STRIP if view.scene else Need.NOTHING
         return Needs(Need.AVERAGES | Need.GHOSTS | replays | (Need.SINGLE_RUNS if view.single_runs else Need.NOTHING))
 
     def __init__(self, session: Session) -> None:
@@ -70,6 +72,9 @@ class ComparePage(Page):
         self.run_field = NumberField(
             session, "Run", partial(session.set, "view.run"), whole=True, digits=4, tip="Which run"
         )
+        self.strip = SceneStrip(session)
+        self.strip.opened.connect(lambda: session.document.set_view(tab="run", run_as="scene"))
+        session.playhead.ticked.connect(self.strip.update)
         self.quantity_chooser: QuantityChooser | None = None
         self._tools = holder(
             row(label("Tables", "muted"), self.tables_combo, self.run_field, self.pin_button, self.options_button)
@@ -80,11 +85,11 @@ class ComparePage(Page):
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
         self.splitter.addWidget(self._plots)
         self.splitter.addWidget(self.board)
-        self._board_height = 0
+        self._shared = (0, 0)
         self._setup: object = None  # what its plots would have to share with another stage's, to share its axes
         self._spans: dict[str, Span] = {}
         self._arms_at: object = None
-        self.setLayout(column(self._head, self.left_out, (self.splitter, 1), spacing=4))
+        self.setLayout(column(self.strip, self._head, self.left_out, (self.splitter, 1), spacing=4))
         session.document.opened.connect(self._carry_spans_on)
         self._file = session.document.files_opened
 
@@ -110,6 +115,7 @@ class ComparePage(Page):
             self.quantity_chooser.refresh()
             self.quantity_chooser.setVisible(not session.look.presenting)
         self.left_out.refresh()
+        self.strip.update()
         self.board.setVisible(self._has_board)
         self.board.take_new_results()
         self._plots.setVisible(bool(self.plot_cards))
@@ -188,11 +194,20 @@ class ComparePage(Page):
         return card
 
     def _share_height(self) -> None:
+        """The scene is the first to go where room is short."""
+        session, strip, two_rows = self.session, self.strip.sizeHint().height(), self._plot_rows[1].count() > 0
         whole = self.height() - self._head.sizeHint().height()
-        height = self.board.wanted_height(round(whole * (0.35 if self._plot_rows[1].count() else 0.55)))
-        height = max(height, round(whole * (0.3 if self._plot_rows[1].count() else 0.4)))
-        if height != self._board_height:
-            self._board_height = height
+        needed = session.look.px(440 if two_rows else 215) + (
+            self.board.wanted_height(whole) if self._has_board else 60
+        )
+        has_strip = session.view.scene and has_room_for_strip(session.experiment) and whole - strip >= needed
+        if not self.filling:
+            self.strip.setVisible(has_strip)
+        whole -= strip if has_strip else 0
+        height = self.board.wanted_height(round(whole * (0.35 if two_rows else 0.55)))
+        height = max(height, round(whole * (0.3 if two_rows else 0.4)))
+        if (whole, height) != self._shared:
+            self._shared = (whole, height)
             self.splitter.setSizes([max(1, whole - height), height])
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,9 +1,8 @@
-"""The One run view: each decision of one run, with its reasons."""
+"""One run in detail: each agent's arms, table and history."""
 
 import math
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout
 
@@ -12,25 +11,21 @@ from banditgui.figures.averages import NO_AGENTS
 from banditgui.figures.decision import key_to_marks, reward_span
 from banditgui.figures.one_agent import final_regret_figure
 from banditgui.pages.compare import open_run_near
-from banditgui.pages.page import Page
 from banditgui.pages.run_card import RunCard, step_in_words
-from banditgui.state.roster import Entry
+from banditgui.pages.run_page import RunPage
 from banditgui.state.session import Session
 from banditgui.state.simulations import Need, Needs
-from banditgui.widgets.basic import STRETCH, Button, Combo, check_box, column, discard, holder, label, row
-from banditgui.widgets.fields import NumberField
-from banditgui.widgets.left_out import LeftOut
+from banditgui.widgets.basic import STRETCH, check_box, column, discard, holder, label, row
 from banditgui.widgets.painted import Caption, Paragraph
 from banditgui.widgets.plot_card import PlotCard
 from core.spec.view import View
 
 _CARD_WIDTH, _WIDTH_IN_A_CROWD = 245, 300  # the least for a card with its table and history: of three, and of more
-_MOST_CARDS = 16
 _HEIGHT_FOR_THREE = 540
 _HEIGHT_FOR_ALL = 680  # any less, and the history and the histogram together would crush the picture of the arms
 
 
-class DetailsPage(Page):
+class DetailsPage(RunPage):
     @staticmethod
     def needs(view: View) -> Needs:
         return Needs(Need.AVERAGES | Need.REPLAYS, paced_by=Need.REPLAYS)
@@ -38,28 +33,13 @@ class DetailsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cards: list[RunCard] = []
-        self.run_field = NumberField(
-            session, "Run", self._open_run, whole=True, digits=4, tip="Which run (↑ and ↓ step through them)"
-        )
-        self.run_count = label(role="muted")
-        self.agent_combo = Combo("Agent", partial(session.set, "view.agent"), tip="The agent whose runs are ranked")
-        self.rank_buttons = {
-            name: Button(
-                name.title(), partial(self.open_ranked, share), tip=f"Open this agent's {name} run, by total regret"
-            )
-            for name, share in (("best", 0.0), ("median", 0.5), ("worst", 1.0))
-        }
-        self.side_box = check_box(
-            "Side by side", partial(session.set, "view.side_by_side"), "Show every agent, or only this one"
-        )
         self.histogram_box = check_box("Histogram", self._tick_histogram, "Show the final regret of all runs")
         self.history_box = check_box("History", partial(session.set, "view.history"), "Show the estimates over time")
         self.histogram = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False))
         self.histogram.chart.clicked.connect(lambda regret, _: open_run_near(session, regret))
-        self._runs = holder(row(label("Run"), self.run_field, self.run_count, *self.rank_buttons.values(), STRETCH))
         self._controls = row(
-            self._runs,
-            row(self.agent_combo, STRETCH),
+            row(self.views, self.agent_combo, STRETCH),
+            self.runs,
             row(self.side_box, self.history_box, self.histogram_box, STRETCH),
             STRETCH,
         )
@@ -69,7 +49,7 @@ class DetailsPage(Page):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._across = 0
         self._arranged_for: tuple[bool, ...] = ()
-        self._empty, self.left_out, self.explanation = label(NO_AGENTS, "muted"), LeftOut(session), Paragraph(session)
+        self._empty, self.explanation = label(NO_AGENTS, "muted"), Paragraph(session)
         self._span: tuple[float, float] | None = None
         self._key = Caption(session)
         self._foot = holder(column(self._key, self.explanation, spacing=1))
@@ -85,17 +65,9 @@ class DetailsPage(Page):
         return [*own, self.histogram] if self._shows_histogram else own
 
     @property
-    def _entries(self) -> list[Entry]:
-        """Those that have a card: all of them, or the chosen one and its neighbours."""
-        exhibit = self.session.exhibit
-        most = _MOST_CARDS if exhibit.view.side_by_side else 1
-        first = exhibit.entries.index(exhibit.chosen) // most * most if exhibit.chosen else 0
-        return exhibit.entries[first : first + most]
-
-    @property
     def _compact(self) -> bool:
         """With too many agents for whole cards, each has only its picture, so that all stay in view."""
-        count = len(self._entries)
+        count = len(self.entries)
         return (
             count > 2 and count * self.session.look.px(_CARD_WIDTH if count == 3 else _WIDTH_IN_A_CROWD) > self.width()
         )
@@ -107,9 +79,7 @@ class DetailsPage(Page):
     @property
     def _has_room_for_history(self) -> bool:
         """Narrow cards need more lines for their words."""
-        return not self._compact and (
-            len(self._entries) < 3 or self.height() >= self.session.look.px(_HEIGHT_FOR_THREE)
-        )
+        return not self._compact and (len(self.entries) < 3 or self.height() >= self.session.look.px(_HEIGHT_FOR_THREE))
 
     @property
     def _shows_history(self) -> bool:
@@ -130,17 +100,8 @@ class DetailsPage(Page):
             self.session.set("view.history", False)
         self.session.set("view.histogram", ticked)
 
-    def open_ranked(self, share: float) -> None:
-        exhibit = self.session.exhibit
-        if averages := exhibit.averages_of(exhibit.chosen):
-            regrets = averages.scores.per_run["regret"]
-            rank = round(share * (len(regrets) - 1))
-            regret = np.partition(regrets, rank)[rank]
-            run = np.flatnonzero(regrets == regret)[rank - np.count_nonzero(regrets < regret)]
-            self.session.set("view.run", int(run) + 1)
-
     def rebuild(self) -> None:
-        session, exhibit, entries, compact = self.session, self.session.exhibit, self._entries, self._compact
+        session, exhibit, entries, compact = self.session, self.session.exhibit, self.entries, self._compact
         self._arranged_for = self._arrangement
         self._arrange_cards(len(entries), compact)
         for card, entry in zip(self.cards, entries, strict=True):
@@ -150,7 +111,6 @@ class DetailsPage(Page):
         self._foot.setVisible(compact)
         for words in (self._key, self.explanation):
             words.set_text("")  # until the run is there; they may be from before the truth was hidden
-        self.left_out.refresh()
         self._show_controls()
         self.histogram.setVisible(self._shows_histogram)
         self.histogram.setMinimumHeight(session.look.px(112))
@@ -176,25 +136,13 @@ class DetailsPage(Page):
             card.show()
 
     def _show_controls(self) -> None:
-        exhibit, view = self.session.exhibit, self.session.exhibit.view
-        ranked = "regret" in exhibit.scores
-        self._runs.setVisible(exhibit.runs > 1)
-        self.run_field.show_value(exhibit.run)
-        self.run_count.setText(f"of {exhibit.runs:,}")
-        self.agent_combo.offer({entry.place + 1: entry.short for entry in exhibit.entries})
-        self.agent_combo.show_value(exhibit.chosen.place + 1 if exhibit.chosen else None)
-        self.side_box.setChecked(view.side_by_side)
+        exhibit = self.session.exhibit
+        self.show_controls()
         self.history_box.setChecked(self._shows_history)
         self.history_box.setVisible(self._has_room_for_history)
         self.histogram_box.setChecked(self._shows_histogram)
-        self.histogram_box.setVisible(exhibit.runs > 1 and ranked and not self._compact)
-        for control in (self.agent_combo, self.side_box):
-            control.setVisible(len(exhibit.entries) > 1)
-        averages = exhibit.averages_of(exhibit.chosen)
-        for button in self.rank_buttons.values():
-            button.setVisible(ranked)
-            button.setEnabled(bool(averages and averages.whole))
-        self._head.setVisible(exhibit.runs > 1 or not self.session.look.presenting)
+        self.histogram_box.setVisible(exhibit.runs > 1 and "regret" in exhibit.scores and not self._compact)
+        self._head.setVisible(self._shows_histogram or not self.session.look.presenting)
         direction = self._controls.Direction
         self._controls.setDirection(direction.TopToBottom if self._shows_histogram else direction.LeftToRight)
 
@@ -207,14 +155,6 @@ class DetailsPage(Page):
                 self._key.set_text(f"{key_to_marks(card.run)}      Click a picture to have its step explained.")
                 self.explanation.set_text(f"{chosen.short}. {step_in_words(card.run, card.run.row_at(step))}")
 
-    def turn(self, change: int) -> bool:
-        """A remote steps through a paused run, and finishes one that is playing."""
-        playhead = self.session.playhead
-        step = playhead.steps if playhead.playing and change > 0 else playhead.step + change
-        if turned := 0 <= step <= playhead.steps and not (playhead.playing and change < 0):
-            playhead.hold_at(step)
-        return turned
-
     def _reward_span(self, step: int) -> tuple[float, float]:
         """One axis for all the agents, so that their pictures can be compared."""
         spans = [reward_span(card.run, step) for card in self.cards if card.run]
@@ -223,6 +163,3 @@ class DetailsPage(Page):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._arranged_for != self._arrangement:
             self._refresh_if_shown()
-
-    def _open_run(self, run: float) -> None:
-        self.session.set("view.run", min(max(run, 1), self.session.experiment.runs))

@@ -1,33 +1,42 @@
-"""The Play view: the class pulls the arms itself, and only then sees the truth and how the agents did."""
+"""The Play view: the class pulls the arms itself, in a race with the agents, and only then sees the truth."""
 
+import csv
 import secrets
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QVariantAnimation
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QMenu
 
 from banditgui.charts.chart import Chart
-from banditgui.figures.arm_rows import ArmRow, ArmRows
-from banditgui.figures.arms import arm_axis, violins
-from banditgui.figures.decision import highlight, reward_dots
-from banditgui.figures.figure import Axis, Dots, Figure, Mark
+from banditgui.figures.race import Racer, race_figure
+from banditgui.pages.game_results import GameResults
 from banditgui.pages.page import Page
+from banditgui.scene.game_tableau import game_tableau
+from banditgui.scene.narration import sentence
+from banditgui.scene.stage import Stage
 from banditgui.state import computing
+from banditgui.state.playhead import Beat
 from banditgui.state.results import AgentResults
+from banditgui.state.roster import Entry
 from banditgui.state.session import Session
-from banditgui.widgets.arm_table import ArmTable
-from banditgui.widgets.basic import STRETCH, Button, column, explain, holder, keep_count, label, row
+from banditgui.widgets.basic import Button, column, holder, label, row
+from banditgui.widgets.dialogs import ask_where_to_save
 from banditgui.widgets.fields import NumberField
 from banditgui.widgets.plot_card import PlotCard
-from banditgui.widgets.score_table import ScoreTable
 from banditgui.worker import Preparer
+from core.bandits.bandit import Bandit
 from core.engine.loop import Task
+from core.errors import ExperimentError
+from core.io.writing import replacing
 from core.results.game import Game
 from core.results.replay import Trace
-from core.results.true_values import TrueArms
-from core.text import counted, decimals_apart, show, show_fixed
+from core.spec.bandit_edits import as_listed
+from core.text import as_cell_text, counted
 
-_MOST_BUTTONS = 20
+_PULL_MS = 1000
+_WALKED, _PAID = 0.2, 0.65  # of the way through a pull
 
 
 class PlayPage(Page):
@@ -35,7 +44,6 @@ class PlayPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.buttons: list[Button] = []
         self.rivals: AgentResults[Trace] = AgentResults(self)
         session.follow(self.rivals)
         self.commands = {"reveal": self.reveal, "new-game": self.new_game}
@@ -48,30 +56,45 @@ class PlayPage(Page):
             "Pull arm",
             lambda arm: self.pull(int(arm) - 1),
             whole=True,
+            digits=3,
             tip="Type an arm's number and press Enter",
         )
         self.reveal_button = Button("Reveal", self.reveal, tip="End the game, and show the truth (V)", role="primary")
         self.new_button = Button("New game", self.new_game, tip="Draw or shuffle the arms again (N)")
-        self.picture = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False), framed=False)
-        self.picture.chart.clicked.connect(lambda place, _: self.pull(round(place) - 1))
-        self.table, self.scores = ArmTable(session), ScoreTable(session, "Everyone's score")
-        self._button_row = row()
-        self._by_number = holder(row(label("Pull arm"), self.arm_field, STRETCH))
-        self._rivals = label(role="muted", wrap=True)
-        self.table.stand_under(self.picture.chart)
-        board = holder(column((self.picture, 1), self.table, margin=4, spacing=0), "card")
+        self.pulls_button, menu = Button("Your pulls…", tip="Save them, or give them to the agents"), QMenu(self)
+        menu.addAction("Save as CSV…", self._save_pulls)
+        menu.addAction("Open as a script: what would each agent do next?", self._open_as_script)
+        self.pulls_button.drop_down(menu)
+        self.stage, self.results = Stage(session, thinks=False), GameResults(session)
+        self.stage.clicked.connect(lambda _, arm: self.pull(arm))
+        self.race = PlotCard(session, self.toggle_fill, Chart(session.look, zoomable=False))
+        self._by_number = holder(row(label("Pull arm", "muted"), self.arm_field))
+        self._budget = holder(row(label("Pulls", "muted"), self.budget_field))
         head = holder(
-            row((self.headline, 1), label("Pulls", "muted"), self.budget_field, self.new_button, self.reveal_button)
+            row(
+                (self.headline, 1),
+                self._by_number,
+                self._budget,
+                self.pulls_button,
+                self.new_button,
+                self.reveal_button,
+            )
         )
-        self._buttons = holder(self._button_row)
-        self.setLayout(column(head, (board, 1), self._buttons, self._by_number, self._rivals, self.scores))
+        head.setMinimumHeight(session.look.px(42))
+        self.setLayout(column(head, (holder(row((self.stage, 10), (self.race, 3))), 3), (self.results, 2)))
         self.revealed = False
         self._dealt: object = None
         self._dealer = Preparer(self, self._take_game)  # a long schedule is slow to shuffle
         self._dealer.updated.connect(self._refresh_if_shown)
+        self._pulling = QVariantAnimation(self)
+        self._pulling.setStartValue(0.0)
+        self._pulling.setEndValue(1.0)
+        self._pulling.setDuration(_PULL_MS)
+        self._pulling.valueChanged.connect(self._show_step_if_shown)
+        self._raced: object = None
 
     def plots(self) -> list[PlotCard]:
-        return [self.picture]
+        return [self.results.hills] if self.revealed else [self.race]
 
     def new_game(self) -> None:
         self._dealt = None
@@ -79,11 +102,14 @@ class PlayPage(Page):
 
     def pull(self, arm: int) -> None:
         if not (self.revealed or self._dealer.busy) and self.game.left and 0 <= arm < self.game.bandit.arm_count:
+            self._pulling.stop()
             self.game.pull(arm)
+            if not self.session.look.still:
+                self._pulling.start()
             self.refresh()
-            self.table.scroll_to(arm)
 
     def reveal(self) -> None:
+        self._pulling.stop()
         self.revealed = not self._dealer.busy
         self.refresh()
 
@@ -97,11 +123,9 @@ class PlayPage(Page):
         return True
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._pulling.stop()
         self.rivals.clear()
-
-    @property
-    def _truth(self) -> TrueArms | None:
-        return self.game.true_arms if self.revealed else None
+        self.results.many_runs.clear()
 
     def _take_game(self, game: Game) -> None:
         self.game = game
@@ -111,113 +135,106 @@ class PlayPage(Page):
         bandit, budget = session.experiment.bandit, session.view.budget
         work = 20 * bandit.arm_count * len(bandit.phases)
         if self._dealt != (bandit, session.document.openings):
+            self._pulling.stop()
             self._dealt, self.revealed = (bandit, session.document.openings), False
             self._dealer.prepare(partial(Game, bandit, secrets.randbelow(10**12), budget), work)
         elif not (self.revealed or self._dealer.busy) and self.game.budget != max(budget, len(self.game.arms)):
             self._dealer.prepare(partial(self.game.with_budget, budget), work)
 
+    @property
+    def _names(self) -> list[str]:
+        """Until the reveal, a name such as "Roses" would give away where the shuffle put an arm."""
+        names = self.game.bandit.arm_names
+        return names if self.revealed else [str(number) for number in range(1, len(names) + 1)]
+
+    @property
+    def _fixed_arms(self) -> Bandit:
+        return as_listed(self.game.bandit, self.game.seed, 1)
+
+    def _rivals(self) -> list[tuple[Entry, Trace]]:
+        """The oracle's total would give the best arm away, so it joins only at the reveal."""
+        entries = self.session.playing if self.revealed else self.session.exhibit.entries
+        found = ((entry, self.rivals.get(entry.agent)) for entry in entries)
+        return [(entry, trace) for entry, trace in found if trace and trace.ready >= len(self.game.arms)]
+
     def rebuild(self) -> None:
         session = self.session
         self._deal_if_needed()
-        self.table.setVisible(not self._dealer.busy)
+        self._raced = None
+        self.race.setVisible(not (self.revealed or self._dealer.busy))
+        self.results.setVisible(self.revealed and bool(self.game.arms))
         if self._dealer.busy:
-            self.scores.hide()
-            self.picture.set_figure(Figure(message="Shuffling the arms…"))
+            self.stage.message = "Shuffling the arms…"
+            self.stage.show_lanes([])
             return
-        game, count = self.game, self.game.bandit.arm_count
+        game = self.game
         run = Task(game.bandit, (), range(1), game.budget, game.seed)
         self.rivals.request(run, [entry.agent for entry in session.playable], partial(computing.one_run, run, 0))
-        # A name such as "Roses" would give away where the shuffle put an arm.
-        names = [str(number) for number in range(1, count + 1)]
-        if self.revealed:
-            names = [
-                number if name == number else f"{number} {name}"
-                for number, name in zip(names, game.bandit.arm_names, strict=True)
-            ]
-        self._show_controls(count)
-        self._show_picture(names)
-        self._show_table(names)
-        self._show_scores()
+        self.stage.arms_clickable = playing = bool(game.left and not self.revealed)
+        self._by_number.setVisible(game.bandit.arm_count > 10 and playing)
+        self._budget.setVisible(not (self.revealed or session.look.presenting))
+        self.budget_field.show_value(session.view.budget)
+        self.reveal_button.setVisible(not self.revealed)
+        self.pulls_button.setVisible(self.revealed and bool(game.arms))
+        if self.revealed and game.arms:
+            self.results.show_game(game, self._fixed_arms, self._rivals(), max(3, self.height() // session.look.px(70)))
 
-    def _show_controls(self, count: int) -> None:
-        game, playing = self.game, bool(self.game.left and not self.revealed)
-        keep_count(self.buttons, count if count <= _MOST_BUTTONS else 0, self._button_row, self._new_button)
-        for button in self.buttons:
-            button.setEnabled(playing)
-        self._buttons.setVisible(not self.revealed)
-        self._by_number.setVisible(count > _MOST_BUTTONS and playing)
-        self.reveal_button.setEnabled(not self.revealed)
-        self.budget_field.show_value(self.session.view.budget)
-        so_far = "Which arm pays best? "
-        if game.arms:
-            paid, total = (show(amount, game.bandit.decimals) for amount in (game.rewards[-1], sum(game.rewards)))
-            so_far = f"Arm {game.arms[-1] + 1} paid {paid}. Total {total}. "
-        if self.revealed:
-            self.headline.setText(f"The truth, after {counted(len(game.arms), 'pull')}")
-        else:
-            self.headline.setText(so_far + (f"{counted(game.left, 'pull')} left." if game.left else "Now reveal!"))
-
-    def _new_button(self) -> Button:
-        arm = len(self.buttons)
-        button = Button(str(arm + 1), partial(self.pull, arm), role="arm")
-        explain(button, f"Pull arm {arm + 1}", f"Pull arm {arm + 1} (key {(arm + 1) % 10})" if arm < 10 else "")
-        return button
-
-    def _show_picture(self, names: list[str]) -> None:
-        game, look = self.game, self.session.look
-        marks: list[Mark] = []
-        if truth := self._truth:
-            marks += violins(truth, look, look.theme.muted)
-        if game.arms:
-            dots = reward_dots(np.array(game.arms), np.array(game.rewards), look.theme.text)
-            marks.append(Dots(dots.x, dots.y, dots.colour, 7, opacity=0.55))
-            marks.append(Dots(np.arange(1.0, len(names) + 1), game.estimates, look.theme.accent, 13, "d"))
-            marks.append(Dots(dots.x[-1:], dots.y[-1:], look.theme.text, 16, "ring"))
-        key = "• reward   ◆ Q, the average so far" + ("   — q*, the true value" if self.revealed else "")
-        caption = key if game.arms or self.revealed else "Click an arm, or press its number. The rewards appear here."
-        y = Axis("Reward", reach=(-0.04 * max(game.rewards, default=0),) if min(game.rewards, default=1) == 0 else ())
-        self.picture.set_figure(Figure("Your pulls", caption, arm_axis(names, ""), y, marks))  # a dot at 0 stays whole
-        self.picture.chart.set_overlay(
-            [highlight(game.arms[-1], (-1e300, 1e300), look)] if game.arms and not self.revealed else []
-        )
-
-    def _show_table(self, names: list[str]) -> None:
-        game, truth, last = self.game, self._truth, self.game.arms[-1] if self.game.arms else None
-        decimals = max(2, game.bandit.decimals)
-        decimals = decimals_apart(np.sort(truth.values)[-2:].tolist(), decimals) if truth else decimals
-        rows = [ArmRow("q*", truth.values, decimals, marked=last)] if truth else []
-        rows += [ArmRow("Q", game.estimates, decimals, marked=last), ArmRow("N", game.counts.copy(), 0, marked=last)]
-        self.table.forget_widths()
-        self.table.show_rows(ArmRows("Arm", names, rows, truth.gaps == 0 if truth else None))
-
-    def _show_scores(self) -> None:
-        session, game = self.session, self.game
-        pulls = len(game.arms)
-        rivals = counted(len(session.playable), "agent")
-        self._rivals.setText(f"Playing the same bandit, with the same luck: {rivals}.")
-        self._rivals.setVisible(bool(session.playable) and not self.revealed)
-        self.scores.setVisible(self.revealed and pulls > 0)
-        if not self.revealed or not pulls:
+    def show_step(self) -> None:
+        if self._dealer.busy or self._dealt is None:
             return
-        players: list[tuple[int | None, str, np.ndarray, np.ndarray]] = [
-            (None, "You", np.array(game.rewards), np.array(game.gaps))
-        ]
-        for entry in session.playable:
-            if (trace := self.rivals.get(entry.agent)) and trace.ready >= pulls:
-                players.append((entry.style, entry.label, trace.rewards[:pulls], trace.gaps[:pulls]))
-        decimals = max(2, game.bandit.decimals)
-        players.sort(key=lambda player: -player[2].sum())
-        rows = [
-            [
-                name,
-                show_fixed(rewards.sum(), decimals),
-                show_fixed(gaps.sum(), decimals),
-                f"{np.count_nonzero(gaps == 0)} of {pulls}",
-            ]
-            for _, name, rewards, gaps in players
-        ]
-        header, most = (
-            ["Player", "Total reward", "Regret", "Best-arm pulls"],
-            max(5, self.height() // session.look.px(60)),
-        )
-        self.scores.show_rows([header, *rows], [player[0] for player in players], most)
+        session, game, exhibit = self.session, self.game, self.session.exhibit
+        beat, progress = self._beat()
+        tableau = game_tableau(game, self._names, beat, game.true_arms if self.revealed else None, coins=exhibit.coins)
+        self.stage.show_lanes([tableau], progress)
+        left = f"{counted(game.left, 'pull')} left." if game.left else "Now reveal!"
+        if self.revealed:
+            self.headline.setText(f"The truth, after {counted(len(game.arms), 'pull')}. The line on each gauge is q*.")
+        elif game.arms:
+            self.headline.setText(f"{sentence(tableau, exhibit.story)} {left}")
+        else:
+            self.headline.setText(f"Which {exhibit.story.arm} is best? Click one, or press its number. {left}")
+        self.stage.setAccessibleName(self.headline.text())
+        if self._raced != (pulls := len(game.arms) - 1 if beat == Beat.CHOOSE else len(game.arms)):
+            self._raced = pulls
+            racers = [Racer(entry.short, entry.style, trace.rewards[:pulls]) for entry, trace in self._rivals()]
+            you = Racer("You", None, np.array(game.rewards[:pulls]))
+            self.race.set_figure(race_figure([you, *racers], exhibit.story.reward, game.bandit.decimals, session.look))
+
+    def _beat(self) -> tuple[Beat, float]:
+        """A pull is quick to walk over, since the choice is already made."""
+        done = self._pulling.currentValue() if self._pulling.state() == QVariantAnimation.State.Running else 1.0
+        if done < _WALKED:
+            return Beat.CHOOSE, 0.55 + 0.45 * done / _WALKED
+        if done < _PAID:
+            return Beat.REWARD, (done - _WALKED) / (_PAID - _WALKED)
+        return Beat.LEARN, (done - _PAID) / (1 - _PAID)
+
+    def _save_pulls(self) -> None:
+        if not (path := ask_where_to_save(self, "Save your pulls", "my pulls", {"csv": "CSV table"})):
+            return
+        pulls = zip(self.game.arms, self.game.rewards, strict=True)
+        rows = [(step, as_cell_text(self._names[arm]), reward) for step, (arm, reward) in enumerate(pulls, 1)]
+        try:
+            with replacing(path, "utf-8-sig") as file:
+                csv.writer(file).writerows([("step", "arm", "reward"), *rows])
+        except ExperimentError as fault:
+            self.session.refuse(fault)
+        else:
+            self.session.noticed.emit(f"Saved {path.name}.", False)
+
+    def _open_as_script(self) -> None:
+        session, game, arms = self.session, self.game, self._fixed_arms
+        script = [{"arm": arm + 1, "reward": reward} for arm, reward in zip(game.arms, game.rewards, strict=True)]
+        view = session.view.changed(tab="run", run_as="scene")
+        changes = {
+            "bandit": arms,
+            "script": script,
+            "steps": max(session.experiment.steps, len(script) + 1),
+            "view": view,
+        }
+        if session.edit(lambda _: changes):
+            session.playhead.pause()
+            session.playhead.seek(len(script) + 1, Beat.CHOOSE)
+            session.noticed.emit(
+                "Every agent has now had your pulls, and makes its next choice. Undo takes this back.", False
+            )

@@ -49,6 +49,7 @@ class PlotsMenu(QMenu):
         def with_plot(name: str, shown: bool) -> list[str]:
             return [each for each in PLOTS if (shown if each == name else each in view.plots)]
 
+        add(self, "The scene, if there is room", view.scene, "scene", not view.scene)
         for name, title in PLOTS.items():
             if name != "quantity":
                 add(self, title, name in view.plots, "plots", with_plot(name, name not in view.plots))

@@ -23,7 +23,7 @@ from banditgui.widgets.painted import Heading, Paragraph
 from banditgui.widgets.plot_card import PlotCard
 
 _FEWEST_STEPS_SHOWN = 20
-_STRAYS = (
+STRAYS = (
     "This is not the run that was averaged. The agent has something that does not follow the seed, such as the clock,"
     " a file, or state that its runs share."
 )
@@ -76,7 +76,7 @@ class RunCard(QFrame):
         self.heading.set_note("")
         self.picture.name, self.history.name = f"{entry.label}{run}: the arms", f"{entry.label}{run}: history"
         self.picture.chart.least_margin = 0 if compact else session.look.px(46)
-        say(self.warning, _STRAYS if session.simulations.strays(entry.agent) else "")
+        say(self.warning, STRAYS if session.simulations.strays(entry.agent) else "")
         self.history.setVisible(with_history and not compact)
         for part in (self.table, self.explanation):
             part.setVisible(not compact and self.run is not None)

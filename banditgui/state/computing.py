@@ -12,6 +12,7 @@ from core.engine.loop import Task
 from core.errors import AgentError, ExperimentError
 from core.results.replay import Trace, detailed_steps, replay, trace_bytes
 from core.results.study import run_study
+from core.results.swarm import swarms
 from core.results.true_values import truth_history
 from core.spec.experiment import Experiment
 
@@ -67,3 +68,8 @@ def study(experiment: Experiment, agents: tuple[Agent, ...]) -> Iterator[Update]
         raise
     except ExperimentError as fault:
         raise ExperimentError(in_words(fault, roster(agents))) from None  # its place among these means nothing outside
+
+
+def swarm(task: Task, agents: tuple[Agent, ...]) -> Iterator[Update]:
+    for done, found in swarms(replace(task, agents=agents)):
+        yield Update(done / task.steps, found)

@@ -7,7 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from banditgui.state.roster import Entry
+from banditgui.state.stories import story
 from core.agents.agent import Ranged
 from core.agents.policy import Columns
 from core.arrays import Floats, Ints
@@ -16,6 +19,7 @@ from core.results.leaderboard import Standing, leaderboard
 from core.results.outcome import Outcome, Scores, Tables
 from core.results.replay import Trace
 from core.results.study import StudyCurve
+from core.results.swarm import Swarm
 from core.results.true_values import TrueArms, TruthHistory, opening
 from core.spec.experiment import Experiment
 from core.spec.sweeps import swept_setting
@@ -82,6 +86,18 @@ class Run:
     def table(self, row: int) -> Columns:
         return _without(self._secrets, self._trace.table(row))
 
+    @cached_property
+    def _totals(self) -> Floats:
+        return np.append(0, np.cumsum(self.rewards))
+
+    def total(self, step: int) -> float:
+        """Of the rewards up to a step."""
+        return float(self._totals[step])
+
+    def surely_explored(self, row: int) -> bool:
+        """Whether the arm pulled did not have a highest estimate."""
+        return not self._trace.greedy[row]
+
     def explain(self, row: int) -> str:
         return self._trace.explain(row, regret="regret" not in self._secrets)
 
@@ -97,6 +113,16 @@ class Run:
         return (agent.range if isinstance(agent, Ranged) else None) or self._trace.bandit.pay_range
 
 
+class Crowd:
+    """One agent in its first runs. Where each has its own bandit, places go by true rank, if that may be shown."""
+
+    def __init__(self, entry: Entry, swarm: Swarm, differs_by_run: bool, hidden: bool) -> None:
+        self.entry, self.steps, self.row_at = entry, swarm.steps, swarm.row_at
+        self.rows, self.by_rank = swarm.row_at(swarm.ready) + 1, differs_by_run and not hidden
+        self.places = swarm.ranks if self.by_rank else swarm.arms
+        self.optimal = None if hidden else swarm.optimal
+
+
 @dataclass(frozen=True)
 class Computed:
     """The results in hand, by the id of their agent."""
@@ -108,6 +134,7 @@ class Computed:
     study: Mapping[int, StudyCurve] = field(default_factory=dict)
     ghosts: Sequence[tuple[Entry, Outcome]] = ()
     history: TruthHistory | None = None
+    swarms: Mapping[int, Swarm] = field(default_factory=dict)
 
 
 def _hides_truth(view: View) -> bool:
@@ -145,6 +172,8 @@ class Exhibit:
             bandit.differs_by_run,
         )
         self.scores = [score for score in SCORES if score not in secrets]
+        self.story, self.script = story(experiment.story), experiment.script
+        self.coins = bandit.pay_range == (0, 1) and all(payout.law.name == "bernoulli" for payout in bandit.payouts)
         # These three are None while the truth is hidden.
         self.experiment = None if hidden else experiment
         self.bandit: Bandit | None = None if hidden else bandit
@@ -167,6 +196,11 @@ class Exhibit:
             Run(entry, trace, number, secrets)
             for entry, key in with_ids
             for number, trace in enumerate(computed.single_runs.get(key, ()), 1)
+        ]
+        self.crowds = [
+            Crowd(entry, computed.swarms[key], bandit.differs_by_run, hidden)
+            for entry, key in with_ids
+            if key in computed.swarms
         ]
         self.study = [
             (entry, replace(curve, means=_without(secrets, curve.means), errors=_without(secrets, curve.errors)))

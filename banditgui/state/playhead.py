@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
+from enum import IntEnum
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, QVariantAnimation, Signal
 
 from banditgui.worker import REPORT_SECONDS
 
@@ -11,9 +12,19 @@ _WHOLE_SECONDS = 10
 _FRAME_MS = 16
 _BUSY_FRAME_MS = 33  # drawing holds the GIL, so draw less while a job runs
 
+_BEAT_MS = 650
+_MOST_STEPS_A_SECOND_IN_BEATS = 1.5
+
+
+class Beat(IntEnum):
+    CHOOSE = 0
+    REWARD = 1
+    LEARN = 2
+
 
 class Playhead(QObject):
-    moved = Signal()
+    moved = Signal()  # to another step
+    ticked = Signal()  # at every frame of playback or of a beat, and whenever it has moved
     toggled = Signal()
 
     def __init__(self, parent: QObject, computed: Callable[[], int]) -> None:
@@ -22,6 +33,13 @@ class Playhead(QObject):
         self.step, self.steps = 0, 1
         self.speed: float | None = None
         self.held = False  # paused on purpose, and not just for having played to the end
+        self.in_beats = False  # whether the view on show takes a step as three beats
+        self.beat, self.progress = Beat.LEARN, 1.0  # the second runs from 0 to 1 within the beat
+        self._acting = QVariantAnimation(self)
+        self._acting.setStartValue(0.0)
+        self._acting.setEndValue(1.0)
+        self._acting.setDuration(_BEAT_MS)
+        self._acting.valueChanged.connect(self._act)
         self._wanted = 0
         self._computed = computed
         self._carry = self._ticked = 0.0
@@ -34,7 +52,17 @@ class Playhead(QObject):
 
     @property
     def at_end(self) -> bool:
-        return self.step == self.steps
+        return self.step == self.steps and self.beat == Beat.LEARN
+
+    @property
+    def flowing(self) -> bool:
+        """Whether it plays too fast for beats."""
+        return self.playing and not (self.in_beats and self.steps_a_second <= _MOST_STEPS_A_SECOND_IN_BEATS)
+
+    @property
+    def time(self) -> float:
+        """The step, and the part of the next that has gone by."""
+        return self.step + self._carry
 
     @property
     def steps_a_second(self) -> float:
@@ -45,23 +73,40 @@ class Playhead(QObject):
             self._wanted, self.steps = steps if self._wanted == self.steps else min(self._wanted, steps), steps
             self.step = min(self._wanted, self.step, steps)
             self.moved.emit()
+            self.ticked.emit()
 
-    def seek(self, step: int) -> None:
+    def seek(self, step: int, beat: Beat = Beat.LEARN) -> None:
         """If the curves do not reach there yet, it follows them until they do."""
-        self._wanted = max(0, min(step, self.steps))
+        self._acting.stop()
+        self._wanted, self.beat, self.progress = max(0, min(step, self.steps)), beat, 1.0
         self.catch_up()
 
     def catch_up(self) -> None:
         if (step := min(self._wanted, self._computed())) != self.step:
             self.step = step
             self.moved.emit()
+        self.ticked.emit()
 
     def hold_at(self, step: int) -> None:
         self.pause()
         self.seek(step)
 
-    def nudge(self, steps: int) -> None:
-        self.hold_at(self.step + steps)
+    def nudge(self, change: int) -> None:
+        """By that many steps; or by one beat, which is acted out if it is forwards."""
+        self.pause()
+        if not (self.in_beats and abs(change) == 1):
+            self.seek(self.step + change)
+            return
+        step, beat = divmod(3 * self.step + self.beat + change, 3)
+        if 0 < step <= self.steps or (step, beat) == (0, Beat.LEARN):
+            self.seek(step, Beat(beat))
+            if change > 0:
+                self._acting.start()
+
+    def _act(self, progress: float) -> None:
+        if self._acting.state() == QVariantAnimation.State.Running:
+            self.progress = progress
+            self.ticked.emit()
 
     def finish(self) -> None:
         """As if it had played to the end."""
@@ -71,7 +116,9 @@ class Playhead(QObject):
     def play(self) -> None:
         if self.at_end:
             self.seek(0)
-        self.held, self._carry, self._ticked = False, 0.0, time.monotonic()
+        self._acting.stop()
+        self.held, self._ticked = False, time.monotonic()
+        self._carry = (self.beat + self.progress) / 3 if self.in_beats else 0.0
         self._timer.start()
         self.toggled.emit()
 
@@ -82,7 +129,9 @@ class Playhead(QObject):
     def _stop(self) -> None:
         if self.playing:
             self._timer.stop()
+            self.progress = 1.0
             self.toggled.emit()
+            self.ticked.emit()
 
     def toggle(self) -> None:
         self.pause() if self.playing else self.play()
@@ -99,9 +148,14 @@ class Playhead(QObject):
         self._carry += (now - self._ticked) * speed
         self._ticked = now
         whole, self._carry = divmod(self._carry, 1)
-        self.seek(max(self._wanted, min(self.step + int(whole), computed)))
+        over = self.step == self.steps and whole > 0
+        self._wanted = min(self.steps, max(self._wanted, min(self.step + int(whole), computed)))
+        acting = not (self.flowing or over) and self._wanted > 0
+        beat, self.progress = divmod(3 * self._carry, 1) if acting else (Beat.LEARN, 1.0)
+        self.beat = Beat(int(beat))
+        self.catch_up()
         interval = _FRAME_MS if computed >= self.steps else _BUSY_FRAME_MS
-        if self.at_end:
+        if self.at_end and not acting:
             self._stop()
         elif self.playing and interval != self._timer.interval():
             self._timer.setInterval(interval)

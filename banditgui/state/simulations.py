@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject
 
@@ -20,6 +21,7 @@ from core.errors import AgentError, ExperimentError
 from core.results.outcome import Outcome
 from core.results.replay import Trace
 from core.results.study import StudyCurve
+from core.results.swarm import SWARM_RUNS, Swarm
 from core.results.true_values import TruthHistory
 from core.spec.experiment import Experiment
 from core.spec.script import Script
@@ -27,6 +29,7 @@ from core.spec.sweeps import curve_names
 from core.spec.view import Pinned
 
 _PREVIEW_FROM_PULLS = 1.3e6  # about what can be simulated and drawn in a tenth of a second
+MOST_PICTURES = 12  # with more arms than this, a scene has plain bars
 _SPARE_CELLS = 40_000
 
 
@@ -37,12 +40,14 @@ class Need(Flag):
     REPLAYS = auto()
     SINGLE_RUNS = auto()
     STUDY = auto()
+    SWARMS = auto()
+    STRIP = auto()  # replays, if the experiment is small enough for a scene above its plots
 
 
 @dataclass(frozen=True)
 class Needs:
     wanted: Need = Need.AVERAGES
-    paced_by: Need = Need.AVERAGES  # the results that the playhead must not pass: AVERAGES or REPLAYS
+    paced_by: Need = Need.AVERAGES  # the results that the playhead must not pass
 
 
 class Simulations(QObject):
@@ -53,6 +58,7 @@ class Simulations(QObject):
         self.replays: AgentResults[Trace] = AgentResults(self)
         self.single_runs: AgentResults[list[Trace]] = AgentResults(self)
         self.study: AgentResults[StudyCurve] = AgentResults(self, key=_with_its_sweep)
+        self.swarms: AgentResults[Swarm] = AgentResults(self)
         self.history: Result[TruthHistory] = Result(self)
         self.focus = 0  # the step around which a long replay keeps its tables
         self._experiment, self._needs = Experiment(), Needs()
@@ -90,7 +96,13 @@ class Simulations(QObject):
 
         run = (bandit, steps, seed, experiment.shown_run)
         task = Task(bandit, (), range(experiment.shown_run - 1, experiment.shown_run), steps, seed, script)
-        self.replays.request((task, self.focus), if_needed(Need.REPLAYS), partial(computing.one_run, task, self.focus))
+        self.replays.request(
+            (task, self.focus),
+            if_needed(Need.REPLAYS, if_needed(Need.STRIP) if has_room_for_strip(experiment) else ()),
+            partial(computing.one_run, task, self.focus),
+        )
+        crowd = replace(task, runs=range(min(runs, SWARM_RUNS)))
+        self.swarms.request(crowd, if_needed(Need.SWARMS), partial(computing.swarm, crowd))
         self.single_runs.request(
             sizes, if_needed(Need.SINGLE_RUNS) if runs > 1 else (), partial(computing.single_runs, experiment)
         )
@@ -124,15 +136,17 @@ class Simulations(QObject):
             {key: replace(curve, name=name) for (key, curve), name in zip(studied.items(), names, strict=True)},
             [(entry, outcome) for entry in self._pinned if not finished and (outcome := self.ghosts.get(entry.agent))],
             history,
+            self.swarms.by_id(agents, finished=finished),
         )
 
     def problem(self, agent: Agent) -> ExperimentError | None:
         in_study = self.study.problem(agent)  # the Study view tells of trouble with the study itself
         in_study = in_study if isinstance(in_study, AgentError) else None
-        return self.averages.problem(agent) or self.replays.problem(agent) or in_study
+        return self.averages.problem(agent) or self.replays.problem(agent) or self.swarms.problem(agent) or in_study
 
     def last_step_to_show(self) -> int:
-        source = self.replays if self._needs.paced_by == Need.REPLAYS else self.averages
+        pacers: dict[Need, AgentResults[Any]] = {Need.REPLAYS: self.replays, Need.SWARMS: self.swarms}
+        source = pacers.get(self._needs.paced_by, self.averages)
         if not (source.worker.busy or source.stopped):
             return self._experiment.steps
         # A student's agent comes last and slowly; the others do not wait for it.
@@ -192,3 +206,9 @@ def _with_its_sweep(agent: Agent) -> Agent:
 def _is_small(outcome: Outcome) -> bool:
     table_cells = outcome.tables.sums["N"].size if outcome.tables else 0
     return outcome.steps + outcome.runs + table_cells < _SPARE_CELLS
+
+
+def has_room_for_strip(experiment: Experiment) -> bool:
+    """A long run would take as long to replay as its average does, and a crowd needs the room for its table."""
+    shown = sum(not agent.hidden for agent in experiment.agents)
+    return experiment.steps <= 10_000 and experiment.bandit.arm_count <= MOST_PICTURES and 0 < shown <= 4

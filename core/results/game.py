@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from core.arrays import Floats
 from core.bandits.bandit import Bandit
 from core.bandits.drifts import Schedule
 from core.bandits.environment import Environment
@@ -33,7 +32,6 @@ class Game:
         self._undealt = bandit
         self.environment = Environment(self.bandit, Dice(seed, range(1)))
         self.truth = self.environment.advance(1)[0]  # of the next pull, or of the last when the game is over
-        self.counts, self._sums = np.zeros(bandit.arm_count), np.zeros(bandit.arm_count)
         self.arms: list[int] = []
         self.rewards: list[float] = []
         self.gaps: list[float] = []
@@ -41,11 +39,6 @@ class Game:
     @property
     def left(self) -> int:
         return self.budget - len(self.arms)
-
-    @property
-    def estimates(self) -> Floats:
-        """NaN for an untried arm."""
-        return self._sums / np.where(self.counts, self.counts, np.nan)
 
     @property
     def true_arms(self) -> TrueArms:
@@ -63,8 +56,6 @@ class Game:
             raise ValueError("no pulls are left")
         mean = self.truth.means[arm]
         reward = float(self.environment.pay(self.truth, np.array([arm]), mean)[0])
-        self.counts[arm] += 1
-        self._sums[arm] += reward
         self.arms.append(arm)
         self.rewards.append(reward)
         self.gaps.append(float(self.true_arms.gaps[arm]))

@@ -283,6 +283,10 @@ class Teacher:
         self.tab(self.window.tabs, title)
         return self.settle().page
 
+    def run_view(self, name):
+        click(self.view("One run").view_buttons[name])
+        return self.settle().page
+
     def editor(self, title):
         self.tab(self.sidebar.tabs, title)
         return getattr(self.sidebar, title.lower())

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit
 from banditgui.charts.chart import Chart
 from banditgui.figures.figure import Area, Dots
 from banditgui.pages.sweep_editor import SweepEditor
+from banditgui.scene.stage import Stage
+from banditgui.scene.strip import SceneStrip
+from banditgui.scene.swarm_view import SwarmView
 from banditgui.widgets.arm_table import ArmTable
 from banditgui.widgets.painted import Painted
 from tests.banditgui.driving import rows_of
@@ -36,6 +39,18 @@ def _words_of(chart):
     ]
 
 
+def _words_of_scene(scene):
+    if isinstance(scene, SceneStrip):
+        return " ".join(run.entry.label for run in scene.session.exhibit.replays)
+    if isinstance(scene, SwarmView):
+        return " ".join(
+            f"{flock.entry.label} {'q*' if flock.best is not None or flock.names[0] == '1st' else ''}"
+            for flock in scene.flocks
+        )
+    knows = (each.truth is not None or each.best is not None or "q*" in each.table for each in scene.tableaux)
+    return " ".join([*(each.label for each in scene.tableaux), "q*" if any(knows) else ""])
+
+
 def leaks(teacher):
     """Of the page, the picture of the arms and the bandit's editor. A lesson's own words are the teacher's."""
     words = []
@@ -48,6 +63,7 @@ def leaks(teacher):
             chart.lay_out()
             words += _words_of(chart)
         words += [each.text() for each in shown(QLabel) + shown(QLineEdit) if not each.text().startswith("Left out")]
+        words += [_words_of_scene(each) for each in shown(Stage) + shown(SwarmView) + shown(SceneStrip)]
         words += [each.currentText() for each in shown(QComboBox)]
         words += [each.accessibleName() for each in shown(Painted) if not isinstance(each.parent(), SweepEditor)]
         for table in (each for each in shown(QAbstractItemView) if each.inherits("QTableView")):

@@ -1,4 +1,4 @@
-"""The One run view."""
+"""One run in detail."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,7 @@ def state_of(card):
 
 
 def test_each_step_is_explained_and_stepping_back_returns_the_same_state(teacher):
-    card = teacher.view("One run").cards[0]
+    card = teacher.run_view("details").cards[0]
     trace = banditgui.trace(teacher.experiment)["ε-greedy (ε = 0.1)"]
     forwards = []
     for step in range(1, 13):
@@ -31,7 +31,7 @@ def test_each_step_is_explained_and_stepping_back_returns_the_same_state(teacher
 
 
 def test_the_best_median_and_worst_runs_are_those_of_the_average(teacher):
-    page = teacher.view("One run")
+    page = teacher.run_view("details")
     regrets = np.sort(banditgui.run(teacher.experiment).agents["ε-greedy (ε = 0.1)"].scores["regret"])
     for name, expected in (("best", regrets[0]), ("median", regrets[20]), ("worst", regrets[-1])):
         click(page.rank_buttons[name])
@@ -39,7 +39,7 @@ def test_the_best_median_and_worst_runs_are_those_of_the_average(teacher):
 
 
 def test_a_low_window_shows_the_history_or_the_histogram(teacher):
-    page = teacher.view("One run")
+    page = teacher.run_view("details")
 
     def shown():
         pump(0.05)
@@ -57,7 +57,7 @@ def test_a_low_window_shows_the_history_or_the_histogram(teacher):
 
 
 def test_a_click_on_the_histogram_opens_a_run_from_that_bar(teacher):
-    page = teacher.view("One run")
+    page = teacher.run_view("details")
     click(page.histogram_box)
     (bars,) = [mark for mark in teacher.settle().page.histogram.chart.figure.marks if isinstance(mark, Bars)]
     assert bars.y1.sum() == 40
@@ -73,7 +73,7 @@ def test_a_click_on_the_histogram_opens_a_run_from_that_bar(teacher):
 def test_a_run_too_long_to_keep_whole_is_exact_wherever_the_playhead_rests(open_window):
     text = 'runs = 1\nsteps = 900\n[bandit]\narms = 1000\n[[agents]]\nkind = "epsilon-greedy"\n[view]\npaused = true'
     teacher = open_window(text)
-    card = teacher.view("One run").cards[0]
+    card = teacher.run_view("details").cards[0]
     (trace,) = banditgui.trace(teacher.experiment).values()
     teacher.session.playhead.seek(701)
     wait_until(lambda: card.explanation.text == f"Step 701. {trace.explain(701)}")
@@ -81,7 +81,7 @@ def test_a_run_too_long_to_keep_whole_is_exact_wherever_the_playhead_rests(open_
 
 def test_one_run_can_be_read_at_means_near_a_million(open_window):
     text = 'runs = 1\nsteps = 50\n[bandit]\nsd = 0.01\narms = [1e6, 1000000.01]\n[[agents]]\nkind = "ucb"\nc = 0.02'
-    card = open_window(text).finish().view("One run").cards[0]
+    card = open_window(text).finish().run_view("details").cards[0]
     for plot in (card.picture, card.history):
         low, high = y_span(plot)
         assert 999_999 < low < high < 1_000_001
@@ -89,7 +89,7 @@ def test_one_run_can_be_read_at_means_near_a_million(open_window):
 
 def test_the_doctors_rewards_are_drawn_once_and_its_constant_step_is_written_as_one(teacher):
     teacher.lesson("optimistic-doctor")
-    card = teacher.settle().page.cards[0]
+    card = teacher.run_view("details").cards[0]
     for step in range(1, 7):
         teacher.press("PgDown")
         dots = [mark for mark in card.picture.chart.overlay if isinstance(mark, Dots) and mark.shape != "d"]
@@ -98,7 +98,7 @@ def test_the_doctors_rewards_are_drawn_once_and_its_constant_step_is_written_as_
 
 
 def test_the_scale_follows_the_means_of_rare_coins(open_window):
-    card = open_window(AB_TEST).view("One run").cards[1]
+    card = open_window(AB_TEST).run_view("details").cards[1]
     low, high = y_span(card.picture)
     assert low < 0 and 0.05 < high < 0.2
     card.session.playhead.hold_at(10_000)
@@ -106,7 +106,7 @@ def test_the_scale_follows_the_means_of_rare_coins(open_window):
 
 
 def test_a_gradient_agents_table_is_all_of_one_moment(teacher):
-    card = teacher.lesson("preferences").settle().page.cards[0]
+    card = teacher.lesson("preferences").run_view("details").cards[0]
     teacher.press("Home", "Right", "Right", "Right")
     table = state_of(card)[2]
     assert table["π"] == pytest.approx(np.exp(table["H"]) / np.exp(table["H"]).sum())
@@ -114,7 +114,7 @@ def test_a_gradient_agents_table_is_all_of_one_moment(teacher):
 
 
 def test_only_an_untried_arm_has_an_endless_bonus(teacher):
-    card = teacher.lesson("confidence-bounds").settle().page.cards[0]
+    card = teacher.lesson("confidence-bounds").run_view("details").cards[0]
     teacher.session.playhead.hold_at(8)
     table = rows_of(card.table)
     assert sorted(zip(table["N"], table["bonus"], strict=True)) == [("0", "∞")] * 2 + [("1", "2.96")] * 8  # 2 √(ln 9)
@@ -124,8 +124,8 @@ def test_only_an_untried_arm_has_an_endless_bonus(teacher):
 @pytest.mark.parametrize("count", [4, 12])
 def test_every_agent_of_many_has_its_picture_in_view(open_window, count, presenting):
     teacher = open_window(many_agents(count))
-    teacher.present(presenting)
-    cards = teacher.view("One run").cards
+    teacher.run_view("details")
+    cards = teacher.present(presenting).page.cards
     assert len(cards) == count
     assert all(in_view(card.picture) and card.picture.width() > 200 for card in cards)
     teacher.press("Right")

@@ -17,8 +17,8 @@ def test_hiding_true_values_hides_all_that_gives_them_away(open_window, text):
     teacher.press("G")
     teacher.editor("Bandit")
     click(teacher.view("Study").start_button)
-    for view in ("Compare", "One run", "Study", "Who won?"):
-        teacher.view(view)
+    for view in ("Compare", "scene", "swarm", "details", "Study", "Who won?"):
+        teacher.run_view(view) if view.islower() else teacher.view(view)
         assert leaks(teacher)
         teacher.press("H")
         assert leaks(teacher.settle()) == []
@@ -38,7 +38,7 @@ def test_the_truth_stays_hidden_in_the_next_stage_and_lesson(teacher):
 
 def test_with_the_truth_hidden_an_axis_knows_only_the_rewards_seen(open_window):
     teacher = open_window(SMALL.replace("mean = 1.5", "mean = 500").replace("epsilon-greedy", "round-robin"))
-    page = teacher.view("One run")
+    page = teacher.run_view("details")
     click(page.side_box)
     teacher.press("H", "Right", "Right")
     card = teacher.settle().page.cards[0]

@@ -40,7 +40,7 @@ def test_an_own_agent_competes_gets_sliders_and_reloads(teacher, agent_file):
     agent_file.write_text(STUBBORN.replace("return self.arm", "return self.arm - 1"))
     wait_until(lambda: final_regret(teacher) == 0)
     teacher.press("End")
-    assert "choose(60) returned 1" in teacher.view("One run").cards[2].explanation.text
+    assert "choose(60) returned 1" in teacher.run_view("details").cards[2].explanation.text
     assert rows_of(teacher.view("Who won?").table)[0][0].startswith("stubborn")
 
 
@@ -141,7 +141,7 @@ def test_files_of_one_name_return_to_their_own_agents_in_any_order(teacher):
 
 
 def test_a_replay_that_is_not_the_averaged_run_says_so(teacher, agent_file):
-    card = teacher.view("One run").cards[2]
+    card = teacher.run_view("details").cards[2]
     assert not card.warning.isVisible()
     from_the_clock = "import time\n" + STUBBORN.replace("return self.arm", "return hash(str(time.time_ns())) % 3")
     agent_file.write_text(from_the_clock)

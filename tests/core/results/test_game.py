@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from core.results.game import Game
@@ -13,7 +12,6 @@ def test_a_game_meets_the_same_luck_as_the_agents(bandit):
     played = trace(game.bandit, agent("epsilon-greedy", epsilon=0.5), seed=5)
     assert [game.pull(arm) for arm in played.arms.tolist()] == played.rewards.tolist()
     assert game.gaps == pytest.approx(played.gaps)
-    assert np.nan_to_num(game.estimates) == pytest.approx(played.tables["Q"][-1])
     with pytest.raises(ValueError, match="no pulls"):
         game.pull(0)
 
