@@ -27,7 +27,7 @@ from banditgui.panels.agents import add_own_agent
 from banditgui.panels.gallery import Gallery
 from banditgui.panels.manual import Manual
 from banditgui.panels.sidebar import Sidebar
-from banditgui.panels.slide import SlideFoot, SlideHead
+from banditgui.panels.slide import SlideButtons, SlideFoot, SlideHead
 from banditgui.panels.status import JobStatus
 from banditgui.panels.transport import Transport
 from banditgui.panels.welcome import Welcome
@@ -79,7 +79,10 @@ class MainWindow(QMainWindow):
         )
         self.pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        self._view_bar = holder(row(self.tabs, STRETCH, (self.status, 6), self.truth_box, spacing=12))
+        self.slide_buttons = SlideButtons(session, self.sidebar.walk, self.turn_page)
+        self._view_bar = holder(
+            row(self.tabs, STRETCH, (self.status, 6), self.truth_box, self.slide_buttons, spacing=12)
+        )
         self._views = column(self._view_bar, (self._stack, 1), spacing=4)
         views = holder(self._views)
         views.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -100,8 +103,9 @@ class MainWindow(QMainWindow):
             self.notice,
             margin=_MARGIN,
         )
-        self.setCentralWidget(holder(self._column))
-        self.controls = FloatingBar(self.centralWidget())
+        centre = holder(self._column)
+        self.setCentralWidget(centre)
+        self.controls = FloatingBar(centre)
         self.menus = Menus(self, commands(self))
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
@@ -199,8 +203,8 @@ class MainWindow(QMainWindow):
         for bar in (self.transport, self._view_bar):
             bar.show()
         self.sidebar.setVisible(not look.presenting)
-        self.slide_head.setVisible(look.presenting)
-        self.slide_foot.setVisible(look.presenting)
+        for part in (self.slide_head, self.slide_foot, self.slide_buttons):
+            part.setVisible(look.presenting)
 
     def _follow_session(self) -> None:
         session, page = self.session, self.page
@@ -219,7 +223,8 @@ class MainWindow(QMainWindow):
         self.slide_head.counter.setVisible(page.uses_playhead)
 
     def _room_for_status(self) -> int:
-        return self._stack.width() - self.tabs.sizeHint().width() - self.truth_box.sizeHint().width() - 30
+        beside = (each for each in (self.tabs, self.truth_box, self.slide_buttons) if not each.isHidden())
+        return self._stack.width() - sum(each.sizeHint().width() for each in beside) - 30
 
     def _follow_playback(self) -> None:
         playhead = self.session.playhead

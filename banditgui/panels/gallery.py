@@ -41,7 +41,7 @@ class LessonCard(QAbstractButton):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self.click()
         else:
-            event.ignore()
+            self.window().keyPressEvent(event)  # past the scroll area, which would take the arrows
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, theme, pad = self._look, self._look.theme, self._pad

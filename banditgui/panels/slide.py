@@ -1,5 +1,8 @@
 """What stands above and below the page in a presentation: the title, and the question with its sliders and answer."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy
@@ -11,7 +14,7 @@ from banditgui.panels.transport import StepCounter
 from banditgui.scene.rule_view import RuleView
 from banditgui.state.roster import Entry
 from banditgui.state.session import Session
-from banditgui.widgets.basic import Following, column, holder, label, row, say, scrolling
+from banditgui.widgets.basic import Button, Following, column, holder, label, row, say, scrolling
 from banditgui.widgets.form import Form
 from banditgui.widgets.markdown import Markdown
 
@@ -21,10 +24,16 @@ _SLIDERS_IN_A_ROW = 3
 class _OneRule(RuleView):
     """A slide has room for one of the two: how it learns if it has a step size, and otherwise how it chooses."""
 
+    _entry: Entry | None = None
+
     def show_entry(self, entry: Entry) -> None:
+        if entry == self._entry:
+            return
+        self._entry = entry
         self.show_agent(entry.agent, entry.style)
         rules = list(self.rules.values())
         self.rules = {entry.label: rules[-1 if getattr(entry.agent, "step_size", None) else 0]}
+        self.updateGeometry()
 
 
 class _Band(Following):
@@ -101,9 +110,27 @@ class SlideFoot(_Band):
         self.form.run(QBoxLayout.Direction.LeftToRight if across else QBoxLayout.Direction.TopToBottom)
         self.form.setFixedWidth(min(session.look.px(200) * (len(fields) if across else 1), self.window().width() // 2))
         self.form.show_fields(fields)
-        if entry := rule_taught(session):
+        if entry := rule_taught(session) if len(fields) < _SLIDERS_IN_A_ROW else None:  # the question needs the room
             self.rule.show_entry(entry)
         self._rule_box.setVisible(entry is not None)
         self.rule.setFixedWidth(min(session.look.px(270), self.window().width() // 4))
         self.answer.show_source(unbroken(answer))
         self._answer_box.setVisible(bool(answer))
+
+
+class SlideButtons(Following):
+    """A remote's buttons, among the floating controls, for a teacher who has only a mouse."""
+
+    def __init__(self, session: Session, walk: LessonWalk, turn: Callable[[int], None]) -> None:
+        super().__init__(session, session.changed, walk.answer_toggled)
+        self._walk = walk
+        self.back_button = Button(action=partial(turn, -1), tip="Back (Page Up)", glyph="previous")
+        self.answer_button = Button("Answer", walk.toggle_answer, tip="Show or hide the answer (A)")
+        self.answer_button.setCheckable(True)
+        self.next_button = Button(action=partial(turn, 1), tip="Forward (Page Down)", glyph="next")
+        self.setLayout(row(self.back_button, self.answer_button, self.next_button, spacing=2))
+        self.hide()
+
+    def refresh(self) -> None:
+        self.answer_button.setVisible(bool(self.session.experiment.lesson.answer))
+        self.answer_button.setChecked(self._walk.answer_shown)

@@ -43,6 +43,6 @@ class Fold(QWidget):
         area = self.parentWidget()
         while area and not isinstance(area, QScrollArea):
             area = area.parentWidget()
-        if area:
+        if isinstance(area, QScrollArea):
             area.ensureWidgetVisible(self, 0, 0)
             area.ensureWidgetVisible(self.button, 0, 0)

@@ -82,6 +82,8 @@ def test_the_controls_come_with_the_mouse_move_nothing_and_go(teacher):
     move_mouse(window, QPoint(600, 300))
     move_mouse(window, QPoint(600, 20))
     let_the_controls_linger(window)
+    click(window.slide_buttons.answer_button)
+    assert window.slide_foot.answer.isVisible()
     click(teacher.transport.present_button)
     wait_until(lambda: not teacher.session.look.presenting)
     move_mouse(window, QPoint(600, 400))
