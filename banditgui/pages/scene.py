@@ -14,6 +14,7 @@ from banditgui.scene.narration import Narration
 from banditgui.scene.ribbon import Ribbon
 from banditgui.scene.stage import Stage
 from banditgui.scene.tableau import Tableau, gauge_values, rewards_in_the_air, span_around, tableau_of
+from banditgui.scene.thought import DECIDED
 from banditgui.state.exhibit import Run
 from banditgui.state.playhead import Beat
 from banditgui.state.session import Session
@@ -97,6 +98,9 @@ class ScenePage(RunPage):
             ]
         self.stage.show_lanes(tableaux, playhead.progress, flowing=playhead.flowing)
         if followed := self.followed:
+            if playhead.beat == Beat.CHOOSE and playhead.progress < DECIDED and not session.look.still:
+                self.narration.wait(followed)  # the words must not come before the die has landed
+                return
             self.ribbon.show_pulls(self._runs[self.stage.chosen], followed)
             self.narration.tell(self._runs[self.stage.chosen], followed, flowing=playhead.flowing)
             self.stage.setAccessibleName(f"{followed.label}. {self.narration.text}")

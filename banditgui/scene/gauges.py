@@ -10,6 +10,7 @@ from banditgui.figures.scales import round_step
 from banditgui.scene.plan import Plan
 from banditgui.scene.setting import CENTRE, RIGHT, around, eased
 from banditgui.scene.tableau import Tableau
+from banditgui.scene.thought import DECIDED
 from banditgui.state.playhead import Beat
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
@@ -55,6 +56,7 @@ def paint_gauges(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, in
         name, tableau.table[name], tableau.decimals if name == "Q" else 2, _room_for_a_number(plan), text
     )
     heights = _heights(tableau, progress).tolist()
+    chosen = None if tableau.beat == Beat.CHOOSE and progress < DECIDED else tableau.arm
     for arm, value in enumerate(heights):
         x = plan.gauge_x(arm)
         painter.setPen(_NO_PEN)
@@ -67,7 +69,7 @@ def paint_gauges(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, in
             painter.drawRoundedRect(bar, min(2.0, radius), min(2.0, radius))
         if texts:
             place = around(x, plan.numbers, row.cell, 1.4 * text)
-            write(painter, place, texts[arm], ink if arm == tableau.arm else theme.muted, text, bold=True, align=CENTRE)
+            write(painter, place, texts[arm], ink if arm == chosen else theme.muted, text, bold=True, align=CENTRE)
     if not texts or "=" not in texts[0]:
         _name_the_band(painter, plan, tableau.estimate, plan.numbers, ink)
     if span[0] < 0 < span[1] and not plan.gauge_shift:
@@ -95,7 +97,7 @@ def _paint_truth(painter: QPainter, plan: Plan, tableau: Tableau, truth: Floats,
         best = tableau.best is not None and tableau.best[arm]
         ink = look.theme.best if best else look.theme.text
         if tableau.estimate == "Q":
-            painter.setPen(QPen(colour(ink), 3 if best else 2, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(colour(ink), text / 4.5 if best else text / 7, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(QLineF(x - reach, y, x + reach, y))
             if not arm:
                 write(painter, QRectF(x - reach - 53, y - text, 50, 2 * text), "q*", ink, text - 1, align=RIGHT)
@@ -131,7 +133,7 @@ def _paint_bounds(
 
 
 def _paint_finish_line(painter: QPainter, plan: Plan, y: float, look: Look) -> None:
-    painter.setPen(QPen(colour(look.theme.accent), 1.5, Qt.PenStyle.DashLine))
+    painter.setPen(QPen(colour(look.theme.accent), plan.row.text / 9, Qt.PenStyle.DashLine))
     painter.drawLine(QLineF(plan.row.left, y, plan.row.right, y))
 
 

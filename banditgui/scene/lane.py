@@ -80,7 +80,9 @@ def _paint_heading(painter: QPainter, plan: Plan, tableau: Tableau, story: Story
     rect, text = plan.heading, plan.row.text
     notes = [verdict(tableau)] if decided and not plan.thought else []
     total = amount(tableau, tableau.total)
-    note = "    ".join(filter(None, [*notes, f"total {story.reward}: {total}" if rect.width() > 36 * text else total]))
+    note = "    ".join(
+        filter(None, [*notes, f"total {story.reward}: {total}" if rect.width() > 36 * text else f"total {total}"])
+    )
     write(painter, rect, note, look.theme.muted, text, align=RIGHT)
     paint_name(
         painter, rect.adjusted(0, 0, -text_width(note, text) - text, 0), tableau.label, tableau.style, look, text
@@ -109,7 +111,7 @@ def _paint_reward(painter: QPainter, plan: Plan, tableau: Tableau, story: Story,
     arc = 0.35 * (row.floor - plan.top) * math.sin(math.pi * flown)
     centre = QPointF(between(start.x(), end.x(), flown), max(plan.top, between(start.y(), end.y(), flown) - arc))
     if flown == 1 and tableau.estimate == "Q":
-        painter.setPen(QPen(colour(look.theme.best), 2, Qt.PenStyle.DotLine))
+        painter.setPen(QPen(colour(look.theme.best), row.text / 7, Qt.PenStyle.DotLine))
         painter.drawLine(QPointF(x - plan.gauge_width / 2, level), end)
     paint_token(painter, story.name, look, centre, size, tableau.reward > 0)
     words = ("+" if tableau.reward > 0 else "") + amount(tableau, tableau.reward)

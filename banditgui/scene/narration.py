@@ -55,18 +55,26 @@ class Narration(Painted):
         self._ink = ""
 
     def tell(self, run: Run, tableau: Tableau, *, flowing: bool) -> None:
-        story = self.session.exhibit.story
-        text = f"{story.step.capitalize()} {tableau.step:,}" if flowing else sentence(tableau, story)
-        told = (text, equations(run, tableau, flowing=flowing), None if flowing or not tableau.step else tableau.beat)
-        if (*told, ink := ink_of(tableau, self.session.look)) != (self.text, self.equations, self.beat, self._ink):
-            (self.text, self.equations, self.beat), self._ink = told, ink
-            self.setAccessibleName(" ".join([text, *(equation.text for equation in self.equations)]))
-            self.update()
+        text = self._when(tableau) if flowing else sentence(tableau, self.session.exhibit.story)
+        beat = None if flowing or not tableau.step else tableau.beat
+        self._show(text, equations(run, tableau, flowing=flowing), beat, ink_of(tableau, self.session.look))
+
+    def wait(self, tableau: Tableau) -> None:
+        """While the choice is being made."""
+        rules = [choice_rule(tableau.agent)] if tableau.agent else []
+        self._show(f"{self._when(tableau)}…", rules, Beat.CHOOSE, ink_of(tableau, self.session.look))
 
     def clear(self) -> None:
-        self.text, self.equations, self.beat = "", (), None
-        self.setAccessibleName("")
-        self.update()
+        self._show("", [], None, "")
+
+    def _when(self, tableau: Tableau) -> str:
+        return f"{self.session.exhibit.story.step.capitalize()} {tableau.step:,}"
+
+    def _show(self, text: str, rules: Sequence[Equation], beat: Beat | None, ink: str) -> None:
+        if (text, rules, beat, ink) != (self.text, self.equations, self.beat, self._ink):
+            self.text, self.equations, self.beat, self._ink = text, rules, beat, ink
+            self.setAccessibleName(" ".join([text, *(equation.text for equation in rules)]))
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.session.look.px(84 if self.session.look.presenting else 96))

@@ -38,7 +38,7 @@ class Plan:
         row = self.row
         if arm is None:
             return row.left - 0.05 * self.character
-        return row.x(arm) + min(0.3 * row.cell, 0.5 * row.picture + 0.26 * self.character)
+        return row.x(arm) + min(0.34 * row.cell, 0.5 * row.picture + 0.26 * self.character)
 
 
 def plan(rect: QRectF, count: int, look: Look, *, thinks: bool) -> Plan:
@@ -65,7 +65,10 @@ def plan(rect: QRectF, count: int, look: Look, *, thinks: bool) -> Plan:
         truths = QPointF(0.42 * cell, 0) if cell > 14 * text else None
     else:  # or above it
         picture = picture_size(count, under)
-        character, gauge = min(picture, 0.62 * cell), min(2.2 * text, 0.3 * cell)
+        character, gauge = (
+            max(min(picture, 0.62 * cell), min(cell, 4.5 * text, 0.5 * room)),
+            min(2.2 * text, 0.3 * cell),
+        )
         bottom, shift = floor - picture - 0.4 * text, 0.0
         if bottom - top > 6 * text:
             top, truths = top + 1.25 * text, QPointF(0, 1.25 * text)
