@@ -74,7 +74,7 @@ def try_all(app: App, quick: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--installed", metavar="BIN", type=Path, help="try the `banditgui` in this folder instead")
-    parser.add_argument("--quick", action="store_true", help="only the command line and one lesson")
+    parser.add_argument("--quick", action="store_true", help="only the command line, one lesson and the manual")
     options = parser.parse_args()
     if sys.platform == "linux" and not all(map(shutil.which, TOOLS)):
         sys.exit(f"This needs {', '.join(TOOLS)}. On Debian or Ubuntu: sudo apt-get install {' '.join(TOOLS.values())}")

@@ -83,7 +83,7 @@ class SlideHead(_Band):
         experiment, stages = session.experiment, document.whole.lesson.stages
         self.title.setText(" ".join(experiment.title[:200].split()))
         self.title.setMinimumHeight(self.status.stop_button.sizeHint().height())  # so that a job moves nothing
-        stage = f"{document.stage + 1}/{len(stages)}  {stages[document.stage].label[:100]}" if stages else ""
+        stage = f"{document.stage + 1}/{len(stages)} · {stages[document.stage].label[:100]}" if stages else ""
         self.stage.setText(stage.replace("\n", " "))
         self.setMinimumHeight(session.look.px(50))  # so that the floating controls cover none of the page
         self.notes.show_source(unbroken(experiment.notes))

@@ -22,7 +22,7 @@ class Welcome(QFrame):
         self.close_button = Button(action=self.hide, tip="Dismiss", glyph="remove")
         ways = (self.play_button, self.tour_button, self.lessons_button)
         line = row(label("New to bandits?", "heading"), *ways, STRETCH, self.close_button, spacing=10)
-        line.setContentsMargins(12, 4, 4, 4)
+        line.setContentsMargins(12, 2, 2, 2)
         self.setLayout(line)
         self.hide()
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QSlider
 
 from banditgui.widgets.call_outs import CallOuts
-from tests.banditgui.driving import click, in_view, pump
+from tests.banditgui.driving import click, in_view
 
 
 def test_the_strip_is_offered_once_and_leads_to_a_game(open_window):
@@ -12,7 +12,7 @@ def test_the_strip_is_offered_once_and_leads_to_a_game(open_window):
     welcome = teacher.window.welcome
     assert not welcome.isVisible()
     welcome.offer_once()
-    pump()
+    assert teacher.finish().page.strip.isVisible()  # it must leave room for the picture of the bandit
     click(welcome.play_button)
     assert (teacher.experiment.title, teacher.session.view.tab) == ("You play first", "play")
     assert not welcome.isVisible()
