@@ -115,6 +115,7 @@ def commands(parts: Parts) -> Table:
         ],
         "&View": [
             *(tab(number, name) for number, name in enumerate(TABS, 1)),
+            of_a_page("next-run-view", "Scene, swarm or details", "S"),
             None,
             Command("hide", "Hide true values", ("H",), session.toggle_truth, lambda: session.truth_hidden, None, True),
             Command("pin", "Pin the curves", ("G",), session.toggle_pin, lambda: bool(session.view.pinned), None, True),

@@ -33,6 +33,7 @@ class RunPage(Page):
             name: Button(title, partial(session.set, "view.run_as", name), tip=_TIPS[name])
             for name, title in RUN_VIEWS.items()
         }
+        self.commands = {"next-run-view": self._next_view}
         group = QButtonGroup(self)
         for button in self.view_buttons.values():
             button.setCheckable(True)
@@ -110,6 +111,10 @@ class RunPage(Page):
         """It picks the agent to follow."""
         entries = self.session.exhibit.entries
         return 1 <= digit <= len(entries) and self.session.set("view.agent", entries[digit - 1].place + 1)
+
+    def _next_view(self) -> None:
+        names = list(RUN_VIEWS)
+        self.session.set("view.run_as", names[(names.index(self.session.view.run_as) + 1) % len(names)])
 
     def _open_run(self, run: float) -> None:
         self.session.set("view.run", min(max(run, 1), self.session.experiment.runs))

@@ -72,6 +72,8 @@ class ScenePage(RunPage):
         self._spans = self._spans_at(0) if exhibit.bandit else None
         self.stage.message = "Working…" if exhibit.entries else NO_AGENTS
         self.stage.chosen = next((lane for lane, run in enumerate(self._runs) if run.entry is exhibit.chosen), -1)
+        self.ribbon.clear()
+        self.what_if_button.setEnabled(self.stage.chosen >= 0)
         say(self.warning, STRAYS if any(session.simulations.strays(run.entry.agent) for run in runs) else "")
 
     def _spans_at(self, step: int) -> list[Span]:
@@ -97,16 +99,14 @@ class ScenePage(RunPage):
                 for run, tableau in zip(self._runs, tableaux, strict=True)
             ]
         self.stage.show_lanes(tableaux, playhead.progress, flowing=playhead.flowing)
-        if followed := self.followed:
-            if playhead.beat == Beat.CHOOSE and playhead.progress < DECIDED and not session.look.still:
-                self.narration.wait(followed)  # the words must not come before the die has landed
-                return
+        if (followed := self.followed) is None:
+            self.narration.clear()
+        elif playhead.beat == Beat.CHOOSE and playhead.progress < DECIDED and not session.look.still:
+            self.narration.wait(followed)  # the words must not come before the die has landed
+        else:
             self.ribbon.show_pulls(self._runs[self.stage.chosen], followed)
             self.narration.tell(self._runs[self.stage.chosen], followed, flowing=playhead.flowing)
-            self.stage.setAccessibleName(f"{followed.label}. {self.narration.text}")
-        else:
-            self.ribbon.clear()
-            self.narration.clear()
+        self.stage.setAccessibleName(f"{followed.label}. {self.narration.text}" if followed else "")
 
     @property
     def followed(self) -> Tableau | None:

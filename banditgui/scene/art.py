@@ -19,14 +19,14 @@ _COLOUR = re.compile(r"#[0-9a-f]{6}\b")
 _TALLEST_PROP = 190
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)  # a picture may take a megabyte
 def arm_picture(story: str, place: int, name: str, ink: str, theme: Theme, size: int, pulled: bool = False) -> QPixmap:
     """A square of `size` pixels. The thing stands on its bottom edge."""
     picture = stories.story(story).picture(place, name)
     return _square(drawing(story, picture, "pulled" if pulled else "idle", ink, theme), size)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def agent_picture(story: str, ink: str, theme: Theme, size: int, mood: str = "thinking") -> QPixmap:
     """It stands on the bottom edge, in the middle, and faces left. `mood` is "thinking", "glad" or "sad"."""
     return _square(drawing(story, "agent", mood, ink, theme), size)

@@ -6,7 +6,16 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsSimpleTextItem, QLineEdit, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QGraphicsSimpleTextItem,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QWidget,
+)
 
 from banditgui import launch
 from banditgui.figures.figure import Curve
@@ -83,9 +92,10 @@ def wait_until(condition, patience=120):
 
 class Answers:
     def __init__(self, patch):
-        self.path, self.button, self.questions = None, Buttons.Discard, []
+        self.path, self.button, self.text, self.questions = None, Buttons.Discard, "", []
         patch(QFileDialog, "getOpenFileName", lambda *_: (str(self.path or ""), ""))
         patch(QFileDialog, "getSaveFileName", lambda *_: (str(self.path or ""), ""))
+        patch(QInputDialog, "getText", lambda *_: (self.text, True))
         patch(QMessageBox, "exec", lambda box: self._answer(box))
 
     def _answer(self, box):

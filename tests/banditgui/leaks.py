@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit
 from banditgui.charts.chart import Chart
 from banditgui.figures.figure import Area, Dots
 from banditgui.pages.sweep_editor import SweepEditor
+from banditgui.panels.script_editor import ScriptEditor
 from banditgui.scene.stage import Stage
 from banditgui.scene.strip import SceneStrip
 from banditgui.scene.swarm_view import SwarmView
@@ -67,6 +68,8 @@ def leaks(teacher):
         words += [each.currentText() for each in shown(QComboBox)]
         words += [each.accessibleName() for each in shown(Painted) if not isinstance(each.parent(), SweepEditor)]
         for table in (each for each in shown(QAbstractItemView) if each.inherits("QTableView")):
+            if teacher.sidebar.bandit.findChild(ScriptEditor).isAncestorOf(table):  # the teacher's own numbers
+                continue
             if part is not teacher.page:  # the table of the arms themselves
                 words.append("q*")
                 continue

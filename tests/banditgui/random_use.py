@@ -36,6 +36,7 @@ from banditgui import launch
 from banditgui.charts.chart import Chart
 from banditgui.panels.pasting import ReadingChooser
 from banditgui.resources import ASSETS
+from banditgui.widgets.painted import Painted
 from tests.banditgui import driving
 from tests.banditgui.driving import LEFT, Buttons, pump
 from tests.banditgui.leaks import leaks, telling_words, text_of
@@ -77,6 +78,9 @@ KEYS = (
     "2",
     "V",
     "N",
+    "S",
+    "PgDown",
+    "F5",
     "A",
     "Tab",
     "Ctrl+Z",
@@ -103,7 +107,7 @@ class RandomUser:
         actions = {
             self.type: 16, self.click: 16, self.pick: 12, self.slide: 10, self.press: 14, self.use_chart: 8,
             self.switch: 12, self.use_menu: 12, self.edit_arm: 5, self.select: 4, self.wait: 6, self.resize: 1,
-            self.paste: 3, self.reopen: 0.2,
+            self.paste: 3, self.use_scene: 6, self.reopen: 0.2,
         }  # fmt: skip
         (action,) = self.random.choices(list(actions), list(actions.values()))
         self.recent.append(action.__name__)
@@ -162,6 +166,13 @@ class RandomUser:
         else:
             driving.drag(view, [point, point if way == 2 else self.point(chart)], lambda: None)
 
+    def use_scene(self):
+        if scene := self.any(Painted):
+            QTest.mouseClick(scene, LEFT, pos=self.point(scene))
+            if menu := QApplication.activePopupWidget():
+                menu.close()
+                self.trigger(menu)
+
     def switch(self):
         if bar := self.any(QTabBar):
             self.teacher.tab(bar, bar.tabText(self.random.randrange(bar.count())))
@@ -171,6 +182,7 @@ class RandomUser:
 
     def trigger(self, menu):
         action = self.random.choice(driving.menu_actions(menu))
+        self.answers.text = self.text()
         text = action.text()
         self.recent.append(text)
         names = {"plot": "plot." + self.random.choice(["png", "svg", "pdf"]), "CSV": "table.csv", "HTML": "report.html"}

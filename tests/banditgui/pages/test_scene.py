@@ -208,3 +208,21 @@ def test_the_first_screen_shows_the_bandit_as_a_picture_that_opens_the_scene(ope
     assert in_view(strip) and strip.pulled == [trace.arms[-1] for trace in banditgui.trace(teacher.experiment).values()]
     click(strip)
     assert teacher.session.view.page == "scene"
+
+
+def test_a_key_goes_round_the_three_views_of_one_run(teacher):
+    teacher.run_view("scene")
+    seen = []
+    for _ in range(3):
+        teacher.press("S")
+        seen.append(teacher.session.view.page)
+    assert seen == ["swarm", "details", "scene"]
+
+
+def test_what_if_takes_any_reward_that_is_typed(teacher, answers):
+    teacher.run_view("scene")
+    teacher.session.playhead.hold_at(2)
+    answers.text = "7,5"
+    (ask,) = (each for each in menu_actions(teacher.settle().page.what_if_menu) if each.text().endswith("paid…"))
+    ask.trigger()
+    assert teacher.settle().page.followed.record.reward == 7.5
