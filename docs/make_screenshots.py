@@ -29,14 +29,13 @@ _COLOURS = 80
 # "wide" leaves room for the die or the wheel, and the other keys are the view's.
 _TELLING: dict[str, dict[str, Any]] = {
     "restaurant": {"step": 9},
-    "roll-a-die": {"step": 10, "agent": 2, "wide": True},
+    "roll-a-die": {"step": 10, "wide": True},
     "unlucky-start": {"step": 30},
     "why-average": {"stage": 2},
     "how-much-to-explore": {"plots": ["optimal"]},
     "three-gardens": {"step": 20, "tab": "run"},
     "preferences": {"wide": True},
     "two-hundred-bees": {"wide": True},
-    "drift": {"agent": 2},
 }
 _PULLS_BY_HAND = (1, 2, 3, 2, 2, 3, 2, 2)
 
@@ -79,7 +78,9 @@ def make_pictures(window: "MainWindow") -> None:
 
     shoot("compare", 1000)
     window.files.open_lesson(place_of("roll-a-die"))
-    shoot("one-run", 10)
+    shoot("scene", 10)
+    window.files.open_lesson(place_of("two-hundred-bees"))
+    shoot("swarm", 100)
     window.files.open_lesson(place_of("parameter-study"))
     shoot("study", 0)
 

@@ -11,17 +11,21 @@ from banditgui.figures.averages import NO_AGENTS
 from banditgui.figures.decision import key_to_marks, reward_span
 from banditgui.figures.one_agent import final_regret_figure
 from banditgui.pages.compare import open_run_near
-from banditgui.pages.run_card import RunCard, step_in_words
+from banditgui.pages.page import KEPT_WHEN_FILLED
+from banditgui.pages.run_card import RunCard
 from banditgui.pages.run_page import RunPage
+from banditgui.scene.narration import Narration
+from banditgui.scene.tableau import tableau_of
+from banditgui.state.playhead import Beat
 from banditgui.state.session import Session
 from banditgui.state.simulations import Need, Needs
 from banditgui.widgets.basic import STRETCH, check_box, column, discard, holder, label, row
-from banditgui.widgets.painted import Caption, Paragraph
+from banditgui.widgets.painted import Caption
 from banditgui.widgets.plot_card import PlotCard
 from core.spec.view import View
 
 _CARD_WIDTH, _WIDTH_IN_A_CROWD = 245, 300  # the least for a card with its table and history: of three, and of more
-_HEIGHT_FOR_THREE = 540
+_HEIGHT_FOR_HISTORY = 380
 _HEIGHT_FOR_ALL = 680  # any less, and the history and the histogram together would crush the picture of the arms
 
 
@@ -49,11 +53,12 @@ class DetailsPage(RunPage):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._across = 0
         self._arranged_for: tuple[bool, ...] = ()
-        self._empty, self.explanation = label(NO_AGENTS, "muted"), Paragraph(session)
+        self._empty, self.narration = label(NO_AGENTS, "muted"), Narration(session)
+        self.narration.setProperty(KEPT_WHEN_FILLED, True)
         self._span: tuple[float, float] | None = None
         self._key = Caption(session)
-        self._foot = holder(column(self._key, self.explanation, spacing=1))
-        self.setLayout(column(self._head, self.left_out, self._empty, (holder(self._grid), 1), self._foot))
+        parts = (self._head, self.left_out, self._empty, (holder(self._grid), 1), self._key, self.narration)
+        self.setLayout(column(*parts, spacing=5))
         session.playhead.toggled.connect(self._show_step_if_shown)
 
     def plots(self) -> list[PlotCard]:
@@ -78,8 +83,7 @@ class DetailsPage(RunPage):
 
     @property
     def _has_room_for_history(self) -> bool:
-        """Narrow cards need more lines for their words."""
-        return not self._compact and (len(self.entries) < 3 or self.height() >= self.session.look.px(_HEIGHT_FOR_THREE))
+        return not self._compact and self.height() >= self.session.look.px(_HEIGHT_FOR_HISTORY)
 
     @property
     def _shows_history(self) -> bool:
@@ -108,9 +112,10 @@ class DetailsPage(RunPage):
             card.show_agent(entry, with_history=self._shows_history, compact=compact)
         self._span = self._reward_span(0) if exhibit.bandit else None
         self._empty.setVisible(not entries)
-        self._foot.setVisible(compact)
-        for words in (self._key, self.explanation):
-            words.set_text("")  # until the run is there; they may be from before the truth was hidden
+        self._key.setVisible(compact)
+        self.narration.setVisible(bool(entries))
+        self._key.set_text("")  # until the run is there; the words may be from before the truth was hidden
+        self.narration.clear()
         self._show_controls()
         self.histogram.setVisible(self._shows_histogram)
         self.histogram.setMinimumHeight(session.look.px(112))
@@ -147,13 +152,15 @@ class DetailsPage(RunPage):
         self._controls.setDirection(direction.TopToBottom if self._shows_histogram else direction.LeftToRight)
 
     def show_step(self) -> None:
-        step, chosen = self.session.playhead.step, self.session.exhibit.chosen
+        playhead, chosen = self.session.playhead, self.exhibit.chosen
+        step = playhead.step
         span = self._span or self._reward_span(step)
         for card in self.cards:
             card.show_step(step, span)
-            if card.run and chosen and card.entry.place == chosen.place and not self._foot.isHidden():
+            if card.run and chosen and card.entry.place == chosen.place:
                 self._key.set_text(f"{key_to_marks(card.run)}      Click a picture to have its step explained.")
-                self.explanation.set_text(f"{chosen.short}. {step_in_words(card.run, card.run.row_at(step))}")
+                tableau = tableau_of(self.exhibit, card.run, step, Beat.LEARN, span)
+                self.narration.recount(tableau, chosen.agent, flowing=playhead.playing)
 
     def _reward_span(self, step: int) -> tuple[float, float]:
         """One axis for all the agents, so that their pictures can be compared."""

@@ -1,4 +1,4 @@
-"""One agent in the One run view: the picture of a step, its explanation, and the history that led to it."""
+"""One agent in the Details view: the picture of a step, its table, and the history that led to it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,7 +19,7 @@ from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.arm_table import ArmTable
 from banditgui.widgets.basic import column, label, say
-from banditgui.widgets.painted import Heading, Paragraph
+from banditgui.widgets.painted import Heading
 from banditgui.widgets.plot_card import PlotCard
 
 _FEWEST_STEPS_SHOWN = 20
@@ -29,19 +29,13 @@ STRAYS = (
 )
 
 
-def step_in_words(run: Run, row: int) -> str:
-    if not row:
-        return "Nothing is pulled yet. Press → for one step, or Space to play."
-    return f"Step {run.detailed[row]:,}. {run.explain(row)}"
-
-
 class RunCard(QFrame):
     picked = Signal(int)  # its agent's place
 
     def __init__(self, session: Session, fill: Callable[[PlotCard], None]) -> None:
         super().__init__()
         self.session = session
-        self.heading, self.explanation = Heading(session), Paragraph(session)
+        self.heading = Heading(session)
         self.picture = PlotCard(session, fill, Chart(session.look, zoomable=False), framed=False)
         self.picture.chart.clicked.connect(lambda *_: self.picked.emit(self.entry.place))
         self.table = ArmTable(session)
@@ -50,18 +44,11 @@ class RunCard(QFrame):
         self.history.chart.clicked.connect(lambda step, _: session.playhead.hold_at(round(step)))
         self.warning = label(role="warning", wrap=True)
         self.run: Run | None = None
-        for part in (self.heading, self.explanation, self.table):
+        for part in (self.heading, self.table):
             part.setProperty(KEPT_WHEN_FILLED, True)
         self.setProperty("role", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        parts = (
-            self.heading,
-            self.warning,
-            (self.picture, 4),
-            self.table,
-            self.explanation,
-            (self.history, 4),
-        )
+        parts = (self.heading, self.warning, (self.picture, 4), self.table, (self.history, 4))
         self.setLayout(column(*parts, margin=6, spacing=1))
 
     def show_agent(self, entry: Entry, *, with_history: bool, compact: bool) -> None:
@@ -78,8 +65,7 @@ class RunCard(QFrame):
         self.picture.chart.least_margin = 0 if compact else session.look.px(46)
         say(self.warning, STRAYS if session.simulations.strays(entry.agent) else "")
         self.history.setVisible(with_history and not compact)
-        for part in (self.table, self.explanation):
-            part.setVisible(not compact and self.run is not None)
+        self.table.setVisible(not compact and self.run is not None)
         self.table.forget_widths()
         if self.run is None:
             self.picture.set_figure(Figure(message="Working…"))
@@ -105,7 +91,6 @@ class RunCard(QFrame):
         if not self._compact:
             self.heading.set_note(self.picture.moment)
             self._show_table(run, row)
-            self.explanation.set_text(step_in_words(run, row))
 
     def _show_table(self, run: Run, row: int) -> None:
         step = int(run.detailed[row])

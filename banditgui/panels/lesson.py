@@ -40,8 +40,8 @@ def highlighted(session: Session) -> dict[Address, Setting]:
 
 
 def rule_taught(session: Session) -> Entry | None:
-    """Whose rule to show beside a lesson. The scene and the game show their own."""
-    wanted = has_lesson(session.experiment) and session.view.page not in ("scene", "play")
+    """Whose rule to show beside a lesson. The scene and the details show their own, and a game has none."""
+    wanted = has_lesson(session.experiment) and session.view.page not in ("scene", "details", "play")
     return session.exhibit.chosen if wanted else None
 
 

@@ -109,7 +109,8 @@ def _paint_reward(painter: QPainter, plan: Plan, tableau: Tableau, story: Story,
         QPointF(x + plan.gauge_width / 2 + 0.62 * size, level),
     )
     arc = 0.35 * (row.floor - plan.top) * math.sin(math.pi * flown)
-    centre = QPointF(between(start.x(), end.x(), flown), max(plan.top, between(start.y(), end.y(), flown) - arc))
+    height = max(plan.top + 0.35 * size, between(start.y(), end.y(), flown) - arc)  # clear of the numbers above
+    centre = QPointF(between(start.x(), end.x(), flown), height)
     if flown == 1 and tableau.estimate == "Q":
         painter.setPen(QPen(colour(look.theme.best), row.text / 7, Qt.PenStyle.DotLine))
         painter.drawLine(QPointF(x - plan.gauge_width / 2, level), end)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from banditgui.scene.equations import Equation, choice_rule, learning_rule, sum_rule
-from banditgui.scene.lane import amount, ink_of
+from banditgui.scene.lane import amount, ink_of, paint_name
 from banditgui.scene.setting import CENTRE
 from banditgui.scene.tableau import Tableau
 from banditgui.scene.typeset import paint_equation, role_inks
@@ -18,13 +18,16 @@ from banditgui.state.stories import Story
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, font, metrics, text_width
 from banditgui.widgets.painted import Painted, write
+from core.agents.agent import Agent
 
 _MOST_SUMMED = 5
+_NOT_BEGUN = "Press → to step, or Space to play."
+_Owner = tuple[str, int | None]  # an agent's name and style
 
 
 def sentence(tableau: Tableau, story: Story) -> str:
     if tableau.arm is None:
-        return "Press → to go beat by beat, or Space to play."
+        return _NOT_BEGUN
     name = tableau.names[tableau.arm]
     if tableau.reward is None:
         return story.chose(tableau.step, name)
@@ -53,11 +56,19 @@ class Narration(Painted):
         self.equations: Sequence[Equation] = ()
         self.beat: Beat | None = None
         self._ink = ""
+        self.owner: _Owner | None = None  # shown in place of the beats
 
     def tell(self, run: Run, tableau: Tableau, *, flowing: bool) -> None:
         text = self._when(tableau) if flowing else sentence(tableau, self.session.exhibit.story)
         beat = None if flowing or not tableau.step else tableau.beat
         self._show(text, equations(run, tableau, flowing=flowing), beat, ink_of(tableau, self.session.look))
+
+    def recount(self, tableau: Tableau, agent: Agent, *, flowing: bool) -> None:
+        """A whole step at once, for a view that has no beats."""
+        record = None if flowing else tableau.record
+        text = sentence(tableau, self.session.exhibit.story) if record else self._when(tableau)
+        rules, owner = [choice_rule(agent, record), learning_rule(agent, record)], (tableau.label, tableau.style)
+        self._show(text if tableau.step else _NOT_BEGUN, rules, None, ink_of(tableau, self.session.look), owner)
 
     def wait(self, tableau: Tableau) -> None:
         """While the choice is being made."""
@@ -70,9 +81,11 @@ class Narration(Painted):
     def _when(self, tableau: Tableau) -> str:
         return f"{self.session.exhibit.story.step.capitalize()} {tableau.step:,}"
 
-    def _show(self, text: str, rules: Sequence[Equation], beat: Beat | None, ink: str) -> None:
-        if (text, rules, beat, ink) != (self.text, self.equations, self.beat, self._ink):
-            self.text, self.equations, self.beat, self._ink = text, rules, beat, ink
+    def _show(
+        self, text: str, rules: Sequence[Equation], beat: Beat | None, ink: str, owner: _Owner | None = None
+    ) -> None:
+        if (text, rules, beat, ink, owner) != (self.text, self.equations, self.beat, self._ink, self.owner):
+            self.text, self.equations, self.beat, self._ink, self.owner = text, rules, beat, ink, owner
             self.setAccessibleName(" ".join([text, *(equation.text for equation in rules)]))
             self.update()
 
@@ -87,7 +100,10 @@ class Narration(Painted):
         painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
         inner = rect.adjusted(0.8 * size, 0.5 * size, -0.5 * size, -0.3 * size)
         words = QRectF(inner.left(), inner.top(), max(17.5 * size, 0.33 * inner.width()), inner.height())
-        self._paint_beats(painter, look, words)
+        if self.owner:
+            paint_name(painter, QRectF(words.left(), words.top(), words.width(), 1.6 * size), *self.owner, look, size)
+        else:
+            self._paint_beats(painter, look, words)
         words.setTop(words.top() + 2 * size)
         flags = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
         fitting = (

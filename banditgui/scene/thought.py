@@ -14,6 +14,7 @@ from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
 from banditgui.widgets.painted import write
 from core.agents.step_record import StepRecord
+from core.agents.yardsticks import Random, RoundRobin
 from core.text import decimals_apart, show
 
 DECIDED = 0.55  # of the way through the first beat
@@ -46,6 +47,10 @@ def verdict(tableau: Tableau) -> str:
         return "highest draw"
     if tableau.agent and tableau.agent.sees_truth:
         return "it is told"
+    if isinstance(tableau.agent, RoundRobin):
+        return "next in turn"
+    if isinstance(tableau.agent, Random):
+        return "at random"
     if record.untried and getattr(tableau.agent, "try_all_first", False):
         return "untried"
     if record.workings.get("explored"):

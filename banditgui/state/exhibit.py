@@ -98,9 +98,6 @@ class Run:
         """Whether the arm pulled did not have a highest estimate."""
         return not self._trace.greedy[row]
 
-    def explain(self, row: int) -> str:
-        return self._trace.explain(row, regret="regret" not in self._secrets)
-
     @property
     def explored_steps(self) -> Ints:
         last = self.row_at(self.ready) + 1

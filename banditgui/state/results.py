@@ -128,8 +128,9 @@ class AgentResults(Source, Generic[R]):
     def problem(self, agent: Agent) -> ExperimentError | None:
         return self._problems.get(self._key(agent)) if self._problems else None
 
-    def retry(self) -> None:
-        if self._problems:
+    def retry(self, failed: Sequence[Agent]) -> None:
+        """A try that is still under way began before the cause was mended, so it starts again too."""
+        if self._problems or (self.worker.busy and any(self._key(agent) in self._running for agent in failed)):
             self._problems = {}
             self._start()
             self.changed.emit()

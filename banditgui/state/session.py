@@ -212,9 +212,10 @@ class Session(QObject):
             source.resume()
 
     def retry(self) -> None:
+        failed = [entry.agent for entry in self.playable if self.problem(entry)]
         for source in self.sources:
             if isinstance(source, AgentResults):
-                source.retry()
+                source.retry(failed)
 
     def close(self) -> None:
         self._closed = True

@@ -1,8 +1,6 @@
 """Small widgets that paint themselves, because they change at every frame and must not move the layout."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -24,11 +22,6 @@ def write(
     painter.setFont(font(size, bold))
     painter.setPen(colour(ink))
     painter.drawText(rect, align, elided(text, round(rect.width()), size, bold))
-
-
-@lru_cache(maxsize=512)
-def _wrapped_height(text: str, width: float, size: int) -> float:
-    return metrics(size).boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, text).height()
 
 
 def draw_swatch(painter: QPainter, look: Look, pen: Pen, rect: QRectF) -> None:
@@ -85,31 +78,6 @@ class Caption(Painted):
     def paint(self, painter: QPainter, look: Look, rect: QRectF) -> None:
         fits = text_width(self.text, look.small) <= rect.width()
         write(painter, rect, self.text if fits else self.text.removeprefix("Mean of "), look.theme.muted, look.small)
-
-
-class Paragraph(Caption):
-    """Room for a few sentences. A longer text is set smaller, and never cut."""
-
-    _TYPICAL = "Rolled 0.104, not under ε = 0.1: exploit. Q(10) = 1.234 is the highest. Pulled arm 10, got −1.234. " * 2
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, round(_wrapped_height(self._TYPICAL[:175], max(150, self.width()), self._usual_size())) + 2)
-
-    def _usual_size(self) -> int:
-        look = self.session.look
-        return look.large if self.width() > look.px(600) else look.size
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self.updateGeometry()
-
-    def paint(self, painter: QPainter, look: Look, rect: QRectF) -> None:
-        text = re.sub(r"\([^()]{1,30}\)|Regret \S+", lambda part: part[0].replace(" ", "\u00a0"), self.text)
-        sizes = range(self._usual_size(), 8, -1)
-        size = next((size for size in sizes if _wrapped_height(text, rect.width(), size) <= rect.height()), 8)
-        painter.setFont(font(size))
-        painter.setPen(colour(look.theme.text))
-        painter.drawText(rect, Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap, text)
 
 
 class Heading(Painted):

@@ -97,15 +97,13 @@ class Trace:
             own_choice=self.own_choices.get(step),
         )
 
-    def explain(self, row: int, *, regret: bool = True) -> str:
+    def explain(self, row: int) -> str:
         step = self.record(row)
         choice = explain_scripted_arm(step) if step.arm_scripted else self.agent.explain_choice(step)
         pull = f"Pulled {step.called}, got {step.amount(step.reward)}{', set by the script' * step.reward_scripted}."
-        parts = [choice, pull, self.agent.explain_update(step)]
-        if regret:
-            gap = self.gaps[step.step - 1]
-            parts.append(f"Regret +{step.amount(gap)}." if gap else "No regret.")
-        return " ".join(parts)
+        gap = self.gaps[step.step - 1]
+        regret = f"Regret +{step.amount(gap)}." if gap else "No regret."
+        return " ".join([choice, pull, self.agent.explain_update(step), regret])
 
     @cached_property
     def greedy(self) -> Bools:

@@ -10,7 +10,15 @@ from tests.banditgui.driving import AB_TEST, click, click_at, in_view, many_agen
 
 def state_of(card):
     rows = card.table.rows.rows
-    return card.explanation.text, rows[0].marked, {row.quantity: row.values.tolist() for row in rows}
+    return (
+        card.window().page.narration.accessibleName(),
+        rows[0].marked,
+        {row.quantity: row.values.tolist() for row in rows},
+    )
+
+
+def numbers_of(page):
+    return {term.symbol: term.value for rule in page.narration.equations for term in rule.terms}
 
 
 def test_each_step_is_explained_and_stepping_back_returns_the_same_state(teacher):
@@ -20,7 +28,8 @@ def test_each_step_is_explained_and_stepping_back_returns_the_same_state(teacher
     for step in range(1, 13):
         teacher.press("Right")
         text, pulled, rows = state_of(card)
-        assert (text, pulled) == (f"Step {step}. {trace.explain(step)}", trace.arms[step - 1])
+        assert text.startswith(f"Step {step}: ") and pulled == trace.arms[step - 1]
+        assert numbers_of(teacher.page)["R"] == trace.rewards[step - 1]
         assert (rows["Q"], rows["N"]) == (trace.tables["Q"][step].tolist(), trace.tables["N"][step].tolist())
         forwards.append((state_of(card), card.picture.grab().toImage()))
     for expected in reversed(forwards[:-1]):
@@ -73,10 +82,10 @@ def test_a_click_on_the_histogram_opens_a_run_from_that_bar(teacher):
 def test_a_run_too_long_to_keep_whole_is_exact_wherever_the_playhead_rests(open_window):
     text = 'runs = 1\nsteps = 900\n[bandit]\narms = 1000\n[[agents]]\nkind = "epsilon-greedy"\n[view]\npaused = true'
     teacher = open_window(text)
-    card = teacher.run_view("details").cards[0]
+    page = teacher.run_view("details")
     (trace,) = banditgui.trace(teacher.experiment).values()
     teacher.session.playhead.seek(701)
-    wait_until(lambda: card.explanation.text == f"Step 701. {trace.explain(701)}")
+    wait_until(lambda: page.narration.text.startswith("Step 701: ") and numbers_of(page)["R"] == trace.rewards[700])
 
 
 def test_one_run_can_be_read_at_means_near_a_million(open_window):
@@ -94,7 +103,7 @@ def test_the_doctors_rewards_are_drawn_once_and_its_constant_step_is_written_as_
         teacher.press("PgDown")
         dots = [mark for mark in card.picture.chart.overlay if isinstance(mark, Dots) and mark.shape != "d"]
         assert len({x for mark in dots for x in mark.x}) == step
-        assert " + 0.5 × (" in card.explanation.text
+        assert numbers_of(teacher.page)["α"] == 0.5
 
 
 def test_the_scale_follows_the_means_of_rare_coins(open_window):
@@ -131,6 +140,6 @@ def test_every_agent_of_many_has_its_picture_in_view(open_window, count, present
     teacher.press("Right")
     click_at(cards[2].picture.chart, 1, 0)
     page = teacher.settle().page
-    explanation = page.explanation if page.explanation.isVisible() else cards[2].explanation
     trace = banditgui.trace(teacher.experiment)["ε-greedy (ε = 0.15)"]
-    assert in_view(explanation) and explanation.text.endswith(f"Step 1. {trace.explain(1)}")
+    assert in_view(page.narration) and page.narration.owner[0] == "ε-greedy (ε = 0.15)"
+    assert (numbers_of(page)["ε"], numbers_of(page)["R"]) == (0.15, trace.rewards[0])

@@ -13,7 +13,19 @@ import banditgui
 from banditgui.scene.thought import die_face, verdict
 from banditgui.state.playhead import Beat
 from core.spec.experiment import STORIES
-from tests.banditgui.driving import LEFT, SMALL, choose, click, curves, in_view, pick, pump, type_into, wait_until
+from tests.banditgui.driving import (
+    LEFT,
+    SMALL,
+    choose,
+    click,
+    curves,
+    in_view,
+    menu_actions,
+    pick,
+    pump,
+    type_into,
+    wait_until,
+)
 from tests.helpers import KINDS
 
 EXERCISE = [(1, -1), (2, 1), (2, -2), (2, 2), (3, 0)]

@@ -33,7 +33,7 @@ def test_every_kind_of_agent_is_in_the_menu_with_its_form_help_and_picture(teach
         assert {address.parts[2] for address, _ in rows} == dict(agent.form()).keys()
         assert all(row.findChildren(QLabel)[-1].text() for row in rows.values())
         assert panel.rule.accessibleName() and agent.source in panel.source.text()
-        assert page.cards[0].explanation.text.startswith("Step 9. ")
+        assert page.narration.text.startswith("Step 9: ")
         assert not page.grab().isNull()
     assert {agent.kind for agent in teacher.experiment.agents} == AGENTS.keys() - {"python"}
 

@@ -40,7 +40,9 @@ def test_an_own_agent_competes_gets_sliders_and_reloads(teacher, agent_file):
     agent_file.write_text(STUBBORN.replace("return self.arm", "return self.arm - 1"))
     wait_until(lambda: final_regret(teacher) == 0)
     teacher.press("End")
-    assert "choose(60) returned 1" in teacher.run_view("details").cards[2].explanation.text
+    teacher.run_view("details")
+    teacher.press("3")
+    assert "B = choose(60)" in teacher.settle().page.narration.accessibleName()
     assert rows_of(teacher.view("Who won?").table)[0][0].startswith("stubborn")
 
 
