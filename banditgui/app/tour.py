@@ -26,14 +26,14 @@ def _on_compare(page: ComparePage) -> list[CallOut]:
     return [
         CallOut(
             "This is a bandit",
-            "Each arm pays a reward at random, and some pay better than others. An agent must find the best one by "
-            "pulling: it explores to learn, and exploits to earn.",
+            "Each machine is an arm. It pays a reward at random, and some pay better than others. Each player is an "
+            "agent, which must find the best arm by pulling: it explores to learn, and exploits to earn.",
             lambda: _around(getattr(page, "strip", None)),
         ),
         CallOut(
             "The curves show who learns",
-            "One try is mostly luck, so each curve is one agent's average over many runs. More reward is better, "
-            "and so is less regret.",
+            "A run is one whole game. That is mostly luck, so each curve is an agent's average over many runs. "
+            "Regret is the reward that it missed by not always pulling the best arm.",
             lambda: _around(*page.plot_cards.values()),
         ),
         CallOut(

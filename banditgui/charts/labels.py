@@ -81,13 +81,14 @@ class EndLabels:
         if not self._labels:
             return
         rect, look, line_height = frame.rect, frame.look, metrics(frame.look.small).height()
+        begun = head > 0
         head = max(frame.x.span[0], min(head, frame.x.span[1], max(line.x[-1] for line, _, _ in self._labels)))
         ends = []
         for (line, name, joint), (text, leader) in zip(self._labels, self._items, strict=False):
             reached = min(head, line.x[-1])
             level = line.level(reached) if line.level else _height_at(line, reached)
             value = (line.exact(reached) or (level,))[0] if line.exact and not line.level else level
-            text.setText(f"{name}{joint}{self._value(value)}" if joint else name)
+            text.setText(f"{name}{joint}{self._value(value)}" if joint and begun else name)
             y = rect.bottom() if math.isnan(y := frame.y.pixel(level)) else y
             ends.append(
                 (min(max(y, rect.top()), rect.bottom()), frame.x.pixel(max(reached, frame.x.span[0])), text, leader)

@@ -89,6 +89,7 @@ def behind_figure(look: Look, entries: Sequence[Entry], standings: Sequence[Stan
         marks.append(Dots(mean, row, pen.colour, 11, pen.marker))
     y = Axis("", (0.5, count + 0.5), names=[entries[standing.place].short for standing in reversed(standings)])
     caption = "Paired run by run, with 95% intervals. One that touches the dashed line is too close to call."
+    caption = caption if any(isinstance(mark, Segments) for mark in marks) else "One run, so this may be luck."
     farthest = max(each.behind_among_all.mean for each in standings)
     return Figure(
         "Behind the leader",

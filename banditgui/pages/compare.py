@@ -29,6 +29,7 @@ from core.spec.view import View
 
 _PLOTS_IN_A_ROW = 3
 _MOST_IN_THE_LEGEND = 9
+_LOWEST_STRIP, _LEAST_SPARE = 84, 50  # the plots give up the difference
 _LOCKABLE = ("reward", "optimal", "regret", "means", "quantity")
 
 
@@ -194,13 +195,13 @@ class ComparePage(Page):
         return card
 
     def _share_height(self) -> None:
-        """The scene is the first to go where room is short."""
-        session, strip, two_rows = self.session, self.strip.sizeHint().height(), self._plot_rows[1].count() > 0
+        """Where room is short the scene shrinks, and then it is the first to go."""
+        session, px, two_rows = self.session, self.session.look.px, self._plot_rows[1].count() > 0
         whole = self.height() - self._head.sizeHint().height()
-        needed = session.look.px(440 if two_rows else 215) + (
-            self.board.wanted_height(whole) if self._has_board else 60
-        )
-        has_strip = session.view.scene and has_room_for_strip(session.experiment) and whole - strip >= needed
+        spare = whole - px(440 if two_rows else 215) - (self.board.wanted_height(whole) if self._has_board else 60)
+        has_strip = session.view.scene and has_room_for_strip(session.experiment) and spare >= px(_LEAST_SPARE)
+        strip = min(self.strip.sizeHint().height(), max(spare, px(_LOWEST_STRIP)))
+        self.strip.setFixedHeight(strip)
         if not self.filling:
             self.strip.setVisible(has_strip)
         whole -= strip if has_strip else 0

@@ -192,7 +192,8 @@ class PlayPage(Page):
         elif game.arms:
             self.headline.setText(f"{sentence(tableau, exhibit.story)} {left}")
         else:
-            self.headline.setText(f"Which {exhibit.story.arm} is best? Click one, or press its number. {left}")
+            arm = exhibit.story.arm
+            self.headline.setText(f"The {arm}s are shuffled. Which is best? Click one, or press its number. {left}")
         self.stage.setAccessibleName(self.headline.text())
         if self._raced != (pulls := len(game.arms) - 1 if beat == Beat.CHOOSE else len(game.arms)):
             self._raced = pulls

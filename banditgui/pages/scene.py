@@ -13,7 +13,7 @@ from banditgui.pages.what_if import WhatIfMenu
 from banditgui.scene.narration import Narration
 from banditgui.scene.ribbon import Ribbon
 from banditgui.scene.stage import Stage
-from banditgui.scene.tableau import Tableau, gauge_values, rewards_in_the_air, span_around, tableau_of
+from banditgui.scene.tableau import EARLY_STEPS, Tableau, gauge_values, rewards_in_the_air, span_around, tableau_of
 from banditgui.scene.thought import DECIDED
 from banditgui.state.exhibit import Run
 from banditgui.state.playhead import Beat
@@ -43,7 +43,7 @@ class ScenePage(RunPage):
         self.what_if_button.drop_down(self.what_if_menu)
         self.warning = label(role="warning", wrap=True)
         self._runs: list[Run] = []
-        self._spans: list[Span] | None = None
+        self._spans: tuple[list[Span], list[Span]] | None = None  # early, and later
         self._head = holder(
             row(self.views, self.agent_combo, self.side_box, self.runs, STRETCH, self.what_if_button, spacing=10)
         )
@@ -69,7 +69,7 @@ class ScenePage(RunPage):
         self._head.setVisible(not session.look.presenting)
         runs = [run for entry in self.entries if (run := exhibit.replay_of(entry))]
         self._runs = runs if len(runs) == len(self.entries) or not session.simulations.replays.worker.busy else []
-        self._spans = self._spans_at(0) if exhibit.bandit else None
+        self._spans = (self._spans_at(0), self._spans_at(exhibit.steps)) if exhibit.bandit else None
         self.stage.message = "Working…" if exhibit.entries else NO_AGENTS
         self.stage.chosen = next((lane for lane, run in enumerate(self._runs) if run.entry is exhibit.chosen), -1)
         self.ribbon.clear()
@@ -86,9 +86,8 @@ class ScenePage(RunPage):
 
     def show_step(self) -> None:
         session, playhead = self.session, self.session.playhead
-        spans = self._spans or self._spans_at(
-            playhead.step if playhead.beat != Beat.CHOOSE else max(0, playhead.step - 1)
-        )
+        seen = playhead.step if playhead.beat != Beat.CHOOSE else max(0, playhead.step - 1)
+        spans = self._spans[seen > EARLY_STEPS] if self._spans else self._spans_at(seen)
         tableaux = [
             tableau_of(self.exhibit, run, playhead.step, playhead.beat, span)
             for run, span in zip(self._runs, spans, strict=True)

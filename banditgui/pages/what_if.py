@@ -55,5 +55,5 @@ class WhatIfMenu(QMenu):
         if self._session.edit(lambda experiment: {"script": with_step(experiment.script, step, **keys)}):
             self._session.playhead.hold_at(step)
             self._session.noticed.emit(
-                f"Step {step:,} is now so for every agent, in every run. Undo takes it back.", False
+                f"Every agent now has this step {step:,}, in every run. Undo takes it back.", False
             )

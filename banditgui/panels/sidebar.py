@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from banditgui.panels.agents import AgentsPanel
 from banditgui.panels.bandit import BanditPanel
-from banditgui.panels.lesson import LessonPanel, has_lesson
+from banditgui.panels.lesson import LessonPanel, has_lesson, highlighted
 from banditgui.panels.lesson_walk import LessonWalk
 from banditgui.panels.notes_dialog import NotesDialog
 from banditgui.panels.violins import ViolinPanel
@@ -43,7 +43,8 @@ class Sidebar(Following):
         count = len(document.whole.lesson.stages)
         self.scope_combo.offer({False: f"only stage {document.stage + 1} of {count}", True: "all the stages"})
         self.scope_combo.show_value(document.all_stages)
-        self._scope.setVisible(count > 1)
+        editable = self._stack.currentWidget() is not self.lesson or bool(highlighted(self.session))
+        self._scope.setVisible(count > 1 and editable)
 
     def _pick_scope(self, all_stages: bool) -> None:
         self.session.document.all_stages = all_stages

@@ -12,6 +12,7 @@ from banditgui.panels.lesson_walk import LessonWalk
 from banditgui.panels.status import JobStatus
 from banditgui.panels.transport import StepCounter
 from banditgui.scene.rule_view import RuleView
+from banditgui.state.lesson_edits import edited_lesson
 from banditgui.state.roster import Entry
 from banditgui.state.session import Session
 from banditgui.widgets.basic import Button, Following, column, holder, label, row, say, scrolling
@@ -84,7 +85,8 @@ class SlideHead(_Band):
         self.title.setText(" ".join(experiment.title[:200].split()))
         self.title.setMinimumHeight(self.status.stop_button.sizeHint().height())  # so that a job moves nothing
         stage = f"{document.stage + 1}/{len(stages)} · {stages[document.stage].label[:100]}" if stages else ""
-        self.stage.setText(stage.replace("\n", " "))
+        edited = "(edited)" if edited_lesson(document) else ""
+        self.stage.setText(" ".join(f"{stage} {edited}".split()))
         self.setMinimumHeight(session.look.px(50))  # so that the floating controls cover none of the page
         self.notes.show_source(unbroken(experiment.notes))
 

@@ -32,7 +32,7 @@ def choice_rule(agent: Agent, step: StepRecord | None = None) -> Equation:
     """Why this arm. With no step, it has only its symbols."""
     numbers = _Numbers(step)
     if step and step.arm_scripted:
-        return Equation((_arm_is(numbers, row(Words("the script's choice")), _own_wish(step)),))
+        return Equation((_arm_is(numbers, row(Words("the arm that is given")), _own_wish(step)),))
     rule: _Rule = _bound_choice if isinstance(agent, ucb.UpperBound) else _CHOICES.get(type(agent), _formula)
     return Equation(tuple(rule(agent, numbers)))
 
@@ -48,6 +48,7 @@ def sum_rule(rewards: Sequence[float], decimals: int) -> Equation:
         total = row(Words("Σ"), Term("R", "reward"))
         return Equation((row(Term("Q", "estimate"), "=", Fraction(total, row(Term("N", "count")))),))
     count, spread = len(rewards), max(rewards) - min(rewards)
+    decimals = _decimals_beside([math.fsum(rewards) / count], decimals)
 
     def amount(value: float, role: str) -> Term:
         return Term(_amount(value, decimals, spread), role, float(value))
@@ -90,6 +91,11 @@ def _amount(value: float, decimals: int, spread: float) -> str:
     return _figure(value, decimals)
 
 
+def _decimals_beside(estimates: Sequence[float], decimals: int) -> int:
+    """A small estimate is shown to one more place, and then so must its rewards be, or the sum would look wrong."""
+    return decimals + any(0 < abs(estimate) < 10.0 ** (2 - decimals) for estimate in estimates)
+
+
 class _Numbers:
     """Makes the terms of one step, or bare symbols if there is none."""
 
@@ -98,6 +104,7 @@ class _Numbers:
         estimates = [table["Q"][step.arm] for table in (step.before, step.after) if "Q" in table] if step else []
         amounts = [step.reward, *map(float, estimates)] if step else [0.0]
         self._spread = max(amounts) - min(amounts)
+        self._decimals = _decimals_beside(estimates, step.decimals) if step else 0
 
     def term(self, symbol: str, role: str, read: Callable[[StepRecord], Any], *, amount: bool = False) -> Term:
         """A symbol may have a subscript, as in N_0."""
@@ -106,7 +113,7 @@ class _Numbers:
             return Term(symbol, role, subscript=subscript)
         value = float(read(self.step))
         if amount:
-            shown = _amount(value, self.step.decimals, self._spread)
+            shown = _amount(value, self._decimals, self._spread)
         elif value.is_integer() and abs(value) < 1000 * _LONG:
             shown = show_fixed(value, 0)
         else:
@@ -209,7 +216,7 @@ def _own_wish(step: StepRecord) -> str:
     if step.own_choice is None:
         return "was set beforehand"
     same = step.own_choice == step.arm
-    return "as the agent wanted" if same else f"in place of {_short(step.call(step.own_choice))}"
+    return "was its own choice too" if same else f"in place of {_short(step.call(step.own_choice))}"
 
 
 def _untried(n: _Numbers) -> Row:

@@ -64,7 +64,9 @@ def paint_gauges(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, in
         painter.drawRoundedRect(QRectF(x - width / 2, plan.top, width, plan.bottom - plan.top), radius, radius)
         if not math.isnan(value):
             level = plan.level(value, span)
-            painter.setBrush(colour(ink, 0.45 if tableau.beliefs else 1))
+            below = level > zero + 2  # hollow, like a debt
+            painter.setBrush(colour(ink, 0.15 if below else 0.45 if tableau.beliefs else 1))
+            painter.setPen(QPen(colour(ink), 1.5) if below else QPen(_NO_PEN))
             bar = QRectF(x - width / 2, min(level, zero - 1), width, max(2.0, abs(level - zero)))
             painter.drawRoundedRect(bar, min(2.0, radius), min(2.0, radius))
         if texts:
@@ -72,16 +74,25 @@ def paint_gauges(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, in
             write(painter, place, texts[arm], ink if arm == chosen else theme.muted, text, bold=True, align=CENTRE)
     if not texts or "=" not in texts[0]:
         _name_the_band(painter, plan, tableau.estimate, plan.numbers, ink)
-    if span[0] < 0 < span[1] and not plan.gauge_shift:
-        painter.setPen(QPen(colour(theme.muted, 0.45), 1))
-        painter.drawLine(QLineF(row.left, zero, row.right, zero))
-        write(painter, around(row.left - 1.3 * text, zero, 2 * text, 2 * text), "0", theme.muted, text, align=RIGHT)
+    if span[0] < 0 < span[1] and plan.bottom - zero > 0.3 * text:
+        _paint_zero(painter, plan, zero, look)
     if "bonus" in tableau.table:
         _paint_bounds(painter, plan, tableau, look, ink, heights, progress)
     if tableau.beliefs:
         _paint_beliefs(painter, plan, tableau, look, ink, progress)
     if tableau.truth is not None:
         _paint_truth(painter, plan, tableau, tableau.truth, look)
+
+
+def _paint_zero(painter: QPainter, plan: Plan, y: float, look: Look) -> None:
+    """A line across all the gauges; where arms stand between them, a label on each but the first, which has q*'s."""
+    row, text = plan.row, plan.row.text
+    ends = [plan.gauge_x(arm) - plan.gauge_width / 2 for arm in range(1, row.count)] if plan.gauge_shift else [row.left]
+    painter.setPen(QPen(colour(look.theme.muted, 0.45), 1))
+    if not plan.gauge_shift:
+        painter.drawLine(QLineF(row.left, y, row.right, y))
+    for x in ends:
+        write(painter, around(x - 1.4 * text, y, 2 * text, 2 * text), "0", look.theme.muted, text, align=RIGHT)
 
 
 def _name_the_band(painter: QPainter, plan: Plan, name: str, y: float, ink: str) -> None:
@@ -205,11 +216,11 @@ def _paint_plain_bars(painter: QPainter, plan: Plan, tableau: Tableau, look: Loo
     _name_the_band(painter, plan, "N", plan.pile.center().y(), look.theme.muted)
 
 
-def paint_piles(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, progress: float) -> None:
-    """A counter for each pull, or for each few once they would not fit."""
+def paint_piles(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, progress: float) -> float:
+    """A counter for each pull, or for each few once they would not fit. Returns how many a counter stands for."""
     row, band, text, counts = plan.row, plan.pile, plan.row.text, tableau.table["N"].tolist()
     if not row.picture:
-        return
+        return 1
     prefix = "N = " if row.cell > 9 * text else ""
     number_width = text_width(f"{prefix}{max(100, *counts):,.0f}", text, True) + 0.4 * text
     disc = 0.62 * text
@@ -238,3 +249,4 @@ def paint_piles(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, pro
             painter.drawEllipse(QPointF(start + place % across * (disc + 1) + disc / 2, y), size, size)
     if not prefix:
         _name_the_band(painter, plan, "N", band.top() + 0.6 * text, look.theme.muted)
+    return worth if high > 0 and across > 0 else 1

@@ -44,11 +44,11 @@ def paint_lane(
     walked = eased(progress, DECIDED) if tableau.beat == Beat.CHOOSE else 1.0
     if tableau.arm is not None and walked > 0 and x is None:
         _paint_spotlight(painter, plan, tableau.arm, ink, walked)
-    _paint_heading(painter, plan, tableau, story, look, decided=walked > 0 and x is None)
     paint_gauges(painter, plan, tableau, look, ink, progress)
-    paying = (tableau.arm,) if tableau.reward is not None else ()
+    paying = (tableau.arm,) if tableau.reward is not None and tableau.reward > 0 else ()
     paint_arms(painter, story.name, look, row, tableau.names, tableau.best, paying)
-    paint_piles(painter, plan, tableau, look, progress)
+    worth = paint_piles(painter, plan, tableau, look, progress)
+    _paint_heading(painter, plan, tableau, story, look, worth, decided=walked > 0 and x is None)
     if plan.thought:
         paint_thought(painter, plan.thought, tableau, story.name, look, row.text, progress)
     start, end = plan.place_of(tableau.last_arm), plan.place_of(tableau.arm)
@@ -76,9 +76,12 @@ def _paint_spotlight(painter: QPainter, plan: Plan, arm: int, ink: str, strength
     painter.drawRoundedRect(QRectF(row.x(arm) - width / 2, top, width, plan.rect.bottom() - 3 - top), 8, 8)
 
 
-def _paint_heading(painter: QPainter, plan: Plan, tableau: Tableau, story: Story, look: Look, *, decided: bool) -> None:
+def _paint_heading(
+    painter: QPainter, plan: Plan, tableau: Tableau, story: Story, look: Look, worth: float, *, decided: bool
+) -> None:
     rect, text = plan.heading, plan.row.text
     notes = [verdict(tableau)] if decided and not plan.thought else []
+    notes += [f"● = {worth:,.0f} pulls"] if worth > 1 and rect.width() > 42 * text else []
     total = amount(tableau, tableau.total)
     note = "    ".join(
         filter(None, [*notes, f"total {story.reward}: {total}" if rect.width() > 36 * text else f"total {total}"])
@@ -109,7 +112,7 @@ def _paint_reward(painter: QPainter, plan: Plan, tableau: Tableau, story: Story,
         QPointF(x + plan.gauge_width / 2 + 0.62 * size, level),
     )
     arc = 0.35 * (row.floor - plan.top) * math.sin(math.pi * flown)
-    height = max(plan.top + 0.35 * size, between(start.y(), end.y(), flown) - arc)  # clear of the numbers above
+    height = max(plan.top + 0.5 * size, between(start.y(), end.y(), flown) - arc)  # clear of the numbers above
     centre = QPointF(between(start.x(), end.x(), flown), height)
     if flown == 1 and tableau.estimate == "Q":
         painter.setPen(QPen(colour(look.theme.best), row.text / 7, Qt.PenStyle.DotLine))

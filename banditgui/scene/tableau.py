@@ -16,7 +16,7 @@ from core.agents.policy import Columns
 from core.agents.step_record import StepRecord
 from core.arrays import Bools, Floats
 
-_SHORT_RUN = 100
+EARLY_STEPS = 100  # the first guesses are wild, so the gauges have one scale for these steps and one for the rest
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Tableau:
         if self.reward is None or self.arm is None:
             return "thinking"
         expected = self.before["Q"][self.arm] if "Q" in self.before else self.total / self.step
+        if self.success is None and self.reward == expected:
+            return "thinking"
         pleased = not self.reward < expected if self.success is None else self.success
         return "glad" if pleased else "sad"
 
@@ -65,20 +67,20 @@ def span_around(values: Floats) -> Span:
     low, high = float(values.min()), float(values.max())
     if 0 < high - low < 0.1 * min(abs(low), abs(high)):
         return padded(low - (high - low) / 2, high)
-    return padded(min(low, 0.0), max(high, 0.0))
+    return padded(min(low, 0.0), max(high, -low / 2, 0.0))  # or a bar that hung from the top would look full
 
 
 def gauge_values(run: Run, step: int) -> Floats:
-    """What its gauges need room for: all of the run, or with the truth hidden only what is seen by `step`."""
-    last, name = int(run.detailed[run.row_at(run.ready if run.truth else step)]), run.entry.agent.shown[0]
-    short = last <= _SHORT_RUN
-    # In a long run, the wild first guesses may run off the gauge.
-    steps = np.arange(last + 1) if short else np.linspace(last / 10, last, _SHORT_RUN)
+    """What its gauges need room for, early or later. With the truth hidden, that is only what is seen by `step`."""
+    early, name = step <= EARLY_STEPS, run.entry.agent.shown[0]
+    end = step if not run.truth else min(run.ready, EARLY_STEPS) if early else run.ready
+    last = int(run.detailed[run.row_at(end)])
+    steps = np.arange(last + 1) if early else np.geomspace(EARLY_STEPS, max(last, EARLY_STEPS), 100)
     rows = np.searchsorted(run.detailed, steps, side="right") - 1
     tried, estimates, start = run.tables["N"][rows] > 0, run.tables[name][rows], run.tables[name][0]
     if name != "Q":
         return estimates.ravel()
-    values = np.append(estimates[tried], run.rewards[:last] if short else [])
+    values = np.append(estimates[tried], run.rewards[:last] if early else [])
     if run.truth:
         values = np.append(values, run.truth.bandit.paid(run.truth.means[rows]))
     if start.any() or not values.size:  # an optimistic start must show

@@ -70,7 +70,8 @@ def paint_thought(
     words = QRectF(rect.left(), rect.bottom() - 2.1 * text, rect.width(), 1.8 * text)
     area = QRectF(rect.left(), rect.top(), rect.width(), words.top() - rect.top()).adjusted(text, 0.7 * text, -text, 0)
     if record is None:
-        write(painter, rect, "?", theme.faint, round(min(5 * text, 0.6 * rect.height())), bold=True, align=CENTRE)
+        write(painter, area, "?", theme.faint, round(min(5 * text, 0.7 * area.height())), bold=True, align=CENTRE)
+        write(painter, words, "which first?", theme.muted, text, align=CENTRE)
         return
     if "epsilon" in record.workings and not record.arm_scripted:
         _paint_die(painter, area, record, look, text, turning)

@@ -13,6 +13,7 @@ import banditgui
 from banditgui.scene.thought import die_face, verdict
 from banditgui.state.playhead import Beat
 from core.spec.experiment import STORIES
+from core.spec.script import with_step
 from tests.banditgui.driving import (
     LEFT,
     SMALL,
@@ -238,3 +239,22 @@ def test_what_if_takes_any_reward_that_is_typed(teacher, answers):
     (ask,) = (each for each in menu_actions(teacher.settle().page.what_if_menu) if each.text().endswith("paid…"))
     ask.trigger()
     assert teacher.settle().page.followed.record.reward == 7.5
+
+
+def test_the_first_screen_keeps_its_scene_under_a_title_bar_and_a_task_bar(open_window):
+    teacher = open_window()
+    teacher.window.welcome.show()
+    teacher.window.resize(1280, 660)
+    page = teacher.finish().page
+    assert in_view(page.strip) and in_view(page.board)
+    assert all(card.height() > 170 for card in page.plot_cards.values())
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_bad_first_reward_hangs_below_zero_on_a_gauge_though_it_is_soon_mended(teacher, hidden):
+    teacher.lesson("unlucky-start")
+    teacher.session.edit(lambda experiment: {"script": with_step(experiment.script, 3, arm=3, reward=None)})
+    teacher.session.document.set_view(hide_truth=hidden)
+    teacher.settle().session.playhead.hold_at(1)
+    low, high = teacher.settle().page.followed.span
+    assert low <= -1 and high >= 0.5

@@ -192,7 +192,7 @@ def test_untried_arms_and_ties_are_named():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_scripted_arm_is_put_down_to_the_script(kind):
-    assert "script" in choice_rule(AGENTS[kind](), a_step(arm_scripted=True)).text
+    assert "is given" in choice_rule(AGENTS[kind](), a_step(arm_scripted=True)).text
 
 
 def test_the_sums_come_out_under_a_script():
@@ -201,7 +201,7 @@ def test_the_sums_come_out_under_a_script():
         run = trace(coins(0.3, 0.5, 0.5), player, steps=12, script=script)
         for step in map(run.record, range(1, 13)):
             choice = choice_rule(run.agent, step)
-            assert ("script" in choice.text) == (step.step in (1, 2, 4, 5))
+            assert ("is given" in choice.text) == (step.step in (1, 2, 4, 5))
             assert step.untried or "untried" not in choice.text
             check_sums(choice)
             check_sums(learning_rule(run.agent, step))
@@ -209,7 +209,7 @@ def test_the_sums_come_out_under_a_script():
 
 def test_a_scripted_arm_is_set_beside_the_agents_own():
     step = a_step(arm_scripted=True, own_choice=1)
-    assert choice_rule(Greedy(), step).text == "A = the script's choice: Soup in place of Pie"
+    assert choice_rule(Greedy(), step).text == "A = the arm that is given: Soup in place of Pie"
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1e9])

@@ -74,6 +74,7 @@ def test_an_edit_changes_only_the_stage_on_show_unless_the_teacher_says_all(teac
     teacher.press("PgDown")
     type_into(teacher.transport.fields["steps"], 50)
     assert steps() == [1000, 50, 1000, 1000, 1000]
+    teacher.tab(teacher.sidebar.tabs, "Agents")
     pick(teacher.sidebar.scope_combo, "all the stages")
     type_into(teacher.transport.fields["steps"], 70)
     assert steps() == [70] * 5
