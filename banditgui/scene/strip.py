@@ -53,8 +53,9 @@ class SceneStrip(Painted):
         moving = playhead.playing and not look.still
         share, size = self._follower.share() if moving else 1.0, 0.7 * picture
         apart = 0.42 * size
-        beside = min(0.5 * picture + 0.3 * size, 0.42 * cell - apart * (len(runs) - 1))  # or in front, if need be
-        for place, (run, arm) in enumerate(zip(runs, self.pulled, strict=True)):
+        beside = min(0.5 * picture + 0.3 * size, 0.42 * cell - apart * (len(exhibit.entries) - 1))  # or in front
+        for run, arm in zip(runs, self.pulled, strict=True):
+            place = exhibit.entries.index(run.entry)
             goal = (row.left - 0.3 * cell if arm is None else row.x(arm) + beside) + place * apart
             was = self._places.get(place, goal)
             self._places[place] = x = was + (goal - was) * share

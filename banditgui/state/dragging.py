@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.spec.experiment import Experiment
 
@@ -13,6 +13,8 @@ _PATIENCE_MS = 350
 
 
 class Drag(QObject):
+    dropped = Signal()
+
     def __init__(self, parent: QObject, apply: Callable[[Changes], bool]) -> None:
         """`apply` makes an edit, and returns whether there are now curves to wait for."""
         super().__init__(parent)
@@ -28,13 +30,13 @@ class Drag(QObject):
             self._follow()
 
     def drop(self) -> None:
-        self._gate.stop()
         self._follow()
-        self.gesture = None
+        self.abandon()
+        self.dropped.emit()
 
     def abandon(self) -> None:
-        self._waiting = None
-        self.drop()
+        self._gate.stop()
+        self.gesture = self._waiting = None
 
     def curves_arrived(self) -> None:
         if self._gate.isActive():

@@ -55,6 +55,7 @@ class Session(QObject):
         self._closed = False
         self._keep_hidden = False  # once the teacher hides the truth, the next stage or lesson must not show it
         self.drag = Drag(self, self._apply_drag)
+        self.drag.dropped.connect(self._request_results)  # what was put off for the drag
         self._refocus = QTimer(self, singleShot=True, interval=150)
         self._refocus.timeout.connect(self._focus_replay)
         self._redraw = QTimer(self, singleShot=True, interval=0)
@@ -270,6 +271,8 @@ class Session(QObject):
         self.playhead.set_steps(self.experiment.steps)
 
     def _request_results(self) -> bool:
+        if self._closed:
+            return False
         agents, needs = [entry.agent for entry in self.playable], self._needs(disclosed_view(self.experiment))
         return self.simulations.request(self.experiment, agents, needs, dragging=self.drag.gesture is not None)
 

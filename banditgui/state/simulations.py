@@ -96,10 +96,11 @@ class Simulations(QObject):
 
         run = (bandit, steps, seed, experiment.shown_run)
         task = Task(bandit, (), range(experiment.shown_run - 1, experiment.shown_run), steps, seed, script)
+        acting = if_needed(Need.STRIP) if has_room_for_strip(experiment) else ()
+        if dragging:  # the curves must not wait for the picture above them
+            acting = self.replays.in_hand((task, self.focus), acting)
         self.replays.request(
-            (task, self.focus),
-            if_needed(Need.REPLAYS, if_needed(Need.STRIP) if has_room_for_strip(experiment) else ()),
-            partial(computing.one_run, task, self.focus),
+            (task, self.focus), if_needed(Need.REPLAYS, acting), partial(computing.one_run, task, self.focus)
         )
         crowd = replace(task, runs=range(min(runs, SWARM_RUNS)))
         self.swarms.request(crowd, if_needed(Need.SWARMS), partial(computing.swarm, crowd))

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSlider
 
 import banditgui
 from banditgui.scene.thought import die_face, verdict
@@ -17,9 +17,11 @@ from core.spec.script import with_step
 from tests.banditgui.driving import (
     LEFT,
     SMALL,
+    along,
     choose,
     click,
     curves,
+    drag,
     in_view,
     menu_actions,
     pick,
@@ -258,3 +260,11 @@ def test_a_bad_first_reward_hangs_below_zero_on_a_gauge_though_it_is_soon_mended
     teacher.settle().session.playhead.hold_at(1)
     low, high = teacher.settle().page.followed.span
     assert low <= -1 and high >= 0.5
+
+
+def test_a_dragged_agent_is_back_in_the_picture_once_it_is_let_go(teacher):
+    slider = teacher.control("agents.1.epsilon").parentWidget().findChild(QSlider)
+    drag(slider, [along(slider, share) for share in (0.1, 0.4, 0.7)], teacher.settle)
+    traces = banditgui.trace(teacher.experiment).values()
+    assert teacher.experiment.agents[0].epsilon > 0.3
+    assert teacher.finish().page.strip.pulled == [trace.arms[-1] for trace in traces]
