@@ -209,7 +209,7 @@ def history_figure(exhibit: Exhibit, run: Run, look: Look, reward_span: Span) ->
         pen, name = Pen(look.arm_colour(arm), width), names[arm]
         estimates.append(curve(run.tables[estimate][:rows, arm], pen, f"{estimate}({name})", name))
         if truth:
-            end = "" if len(arms) <= 5 else f"q* {name} ★" if arm == best else f"q* {name}"
+            end = "" if len(arms) <= 5 else f"q*({name}) ★" if arm == best else f"q*({name})"
             dotted = replace(pen, width=0.7 * width, dash=DOTTED)
             truths.append(
                 curve(truth.bandit.paid(truth.means[:rows, arm]), dotted, f"q*({name})" if len(arms) < 7 else "", end)

@@ -74,7 +74,7 @@ class ComparePage(Page):
             session, "Run", partial(session.set, "view.run"), whole=True, digits=4, tip="Which run"
         )
         self.strip = SceneStrip(session)
-        self.strip.opened.connect(lambda: session.document.set_view(tab="run", run_as="scene"))
+        self.strip.opened.connect(self._open_scene)
         session.playhead.ticked.connect(self.strip.update)
         self.quantity_chooser: QuantityChooser | None = None
         self._tools = holder(
@@ -132,6 +132,12 @@ class ComparePage(Page):
             self.plot_cards["arms"].set_figure(compare_figure("arms", exhibit, self.session.look, step))
         if self._has_board:
             self.board.show_step(step)
+
+    def _open_scene(self) -> None:
+        """The end of a run has little to show, so from there it starts again."""
+        if self.session.playhead.at_end:
+            self.session.playhead.hold_at(0)
+        self.session.document.set_view(tab="run", run_as="scene")
 
     def _carry_spans_on(self) -> None:
         """Stages that differ only in their runs or their seed keep one scale, so that they can be compared."""

@@ -90,14 +90,11 @@ class SwarmPage(RunPage):
             shown = int(crowd.steps[at]) if at >= 0 else 0
             arms = None if crowd.by_rank else exhibit.true_arms(shown)
             best = np.arange(len(self._names)) == 0 if crowd.by_rank else arms.gaps == 0 if arms else None
-            flocks.append(
-                Flock(crowd.entry, self._names, best, crowd.places.shape[1], crowd.places[at] if at >= 0 else None)
-            )
+            places = crowd.places[at] if at >= 0 else None
+            flocks.append(Flock(crowd.entry, self._names, best, crowd.places.shape[1], places, crowd.by_rank))
         self.swarm.show_flocks(flocks)
         self.curve.chart.set_head(shown)
         story, one = exhibit.story, exhibit.story.agent if exhibit.story.flies else "dot"
         where = f"{story.step.capitalize()} {shown:,}" if shown else "Before any choice"
-        ranked = (
-            f" Each has its own {story.arm}s, so they go by true rank." if self._names is not exhibit.arm_names else ""
-        )
+        ranked = " The true values differ by run, so they go by rank." if self._names is not exhibit.arm_names else ""
         self.caption.set_text(f"{where}. Each {one} is one run; click it to open that.{ranked}")

@@ -166,8 +166,8 @@ class ArmsEditor(QWidget):
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setResizeContentsPrecision(50)
-        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.ResizeToContents)
+        for numbers in range(1, self.model.columnCount()):  # so that the names have the rest
+            self.table.horizontalHeader().setSectionResizeMode(numbers, QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setSectionsClickable(False)
         triggers = QAbstractItemView.EditTrigger
         # Not SelectedClicked: Qt would wait to see if it is a double click, and drop what is typed meanwhile.

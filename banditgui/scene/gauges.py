@@ -74,20 +74,20 @@ def paint_gauges(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, in
             write(painter, place, texts[arm], ink if arm == chosen else theme.muted, text, bold=True, align=CENTRE)
     if not texts or "=" not in texts[0]:
         _name_the_band(painter, plan, tableau.estimate, plan.numbers, ink)
-    if span[0] < 0 < span[1] and plan.bottom - zero > 0.3 * text:
+    if marks_zero := span[0] < 0 < span[1] and plan.bottom - zero > 0.3 * text:
         _paint_zero(painter, plan, zero, look)
     if "bonus" in tableau.table:
         _paint_bounds(painter, plan, tableau, look, ink, heights, progress)
     if tableau.beliefs:
         _paint_beliefs(painter, plan, tableau, look, ink, progress)
     if tableau.truth is not None:
-        _paint_truth(painter, plan, tableau, tableau.truth, look)
+        _paint_truth(painter, plan, tableau, tableau.truth, look, zero if marks_zero else -math.inf)
 
 
 def _paint_zero(painter: QPainter, plan: Plan, y: float, look: Look) -> None:
-    """A line across all the gauges; where arms stand between them, a label on each but the first, which has q*'s."""
+    """A line across all the gauges; where arms stand between them, a label on each."""
     row, text = plan.row, plan.row.text
-    ends = [plan.gauge_x(arm) - plan.gauge_width / 2 for arm in range(1, row.count)] if plan.gauge_shift else [row.left]
+    ends = [plan.gauge_x(arm) - plan.gauge_width / 2 for arm in range(row.count)] if plan.gauge_shift else [row.left]
     painter.setPen(QPen(colour(look.theme.muted, 0.45), 1))
     if not plan.gauge_shift:
         painter.drawLine(QLineF(row.left, y, row.right, y))
@@ -100,7 +100,8 @@ def _name_the_band(painter: QPainter, plan: Plan, name: str, y: float, ink: str)
     write(painter, around(plan.row.left - 1.3 * text, y, 2 * text, 2 * text), name, ink, text, bold=True, align=RIGHT)
 
 
-def _paint_truth(painter: QPainter, plan: Plan, tableau: Tableau, truth: Floats, look: Look) -> None:
+def _paint_truth(painter: QPainter, plan: Plan, tableau: Tableau, truth: Floats, look: Look, zero: float) -> None:
+    """The first line is named, unless that would run into the label at the height `zero`."""
     text, reach = plan.row.text, plan.gauge_width / 2 + 0.3 * plan.row.text
     texts = numbers_that_fit("q*", truth, tableau.decimals, _room_for_a_number(plan), text) if plan.truths else []
     for arm, value in enumerate(truth.tolist()):
@@ -110,7 +111,7 @@ def _paint_truth(painter: QPainter, plan: Plan, tableau: Tableau, truth: Floats,
         if tableau.estimate == "Q":
             painter.setPen(QPen(colour(ink), text / 4.5 if best else text / 7, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(QLineF(x - reach, y, x + reach, y))
-            if not arm:
+            if not arm and abs(y - zero) > 1.1 * text:
                 write(painter, QRectF(x - reach - 53, y - text, 50, 2 * text), "q*", ink, text - 1, align=RIGHT)
         if texts and plan.truths:
             place = around(x + plan.truths.x(), plan.numbers + plan.truths.y(), plan.row.cell, 1.4 * text)
@@ -140,11 +141,11 @@ def _paint_bounds(
             )
             write(painter, place, mark, ink, plan.row.text, bold=True, align=CENTRE)
         if choosing and grown == 1 and arm == tableau.arm and tableau.record and not tableau.record.arm_scripted:
-            _paint_finish_line(painter, plan, top, look)
+            _paint_finish_line(painter, plan, top, ink)
 
 
-def _paint_finish_line(painter: QPainter, plan: Plan, y: float, look: Look) -> None:
-    painter.setPen(QPen(colour(look.theme.accent), plan.row.text / 9, Qt.PenStyle.DashLine))
+def _paint_finish_line(painter: QPainter, plan: Plan, y: float, ink: str) -> None:
+    painter.setPen(QPen(colour(ink), plan.row.text / 9, Qt.PenStyle.DashLine))
     painter.drawLine(QLineF(plan.row.left, y, plan.row.right, y))
 
 
@@ -153,11 +154,12 @@ def _paint_beliefs(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, 
     assert tableau.beliefs
     (levels, widths), span, record = tableau.beliefs, tableau.span, tableau.record
     half, size = min(0.3 * plan.row.cell, 0.95 * plan.gauge_width), 0.42 * plan.row.text
-    draws = record.workings["draws"] if record and tableau.beat != Beat.LEARN else None
+    believes = np.isfinite(levels[0])  # with no prior, an untried arm has no belief, and goes first
+    draws = record.workings["draws"] if record and tableau.beat != Beat.LEARN and believes.all() else None
     out = eased(progress, 0, 0.5) if tableau.beat == Beat.CHOOSE else 1.0
     for arm in range(plan.row.count):
         x, middle = plan.gauge_x(arm), plan.top
-        if math.isfinite(levels[0, arm]):
+        if believes[arm]:
             outline = [
                 (half * wide, plan.level(at, span))
                 for at, wide in zip(levels[:, arm].tolist(), widths[:, arm].tolist(), strict=True)
@@ -173,7 +175,7 @@ def _paint_beliefs(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, 
             painter.setBrush(colour(look.theme.accent if arm == tableau.arm and out == 1 else look.theme.text))
             painter.drawEllipse(QPointF(x, y), size, size)
             if arm == tableau.arm and out == 1 and tableau.beat == Beat.CHOOSE and record and not record.arm_scripted:
-                _paint_finish_line(painter, plan, y, look)
+                _paint_finish_line(painter, plan, y, ink)
 
 
 def _paint_plain_bars(painter: QPainter, plan: Plan, tableau: Tableau, look: Look, ink: str) -> None:

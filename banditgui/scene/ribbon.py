@@ -10,6 +10,7 @@ from banditgui.scene.setting import CENTRE
 from banditgui.scene.tableau import Tableau
 from banditgui.state.exhibit import Run
 from banditgui.state.session import Session
+from banditgui.state.simulations import MOST_PICTURES
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
 from banditgui.widgets.basic import explain
@@ -27,6 +28,10 @@ class Pull:
     scripted: bool
 
 
+def _short(name: str) -> str:
+    return name if len(name) <= 12 else f"{name[:11]}…"
+
+
 class Ribbon(Painted):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -39,7 +44,9 @@ class Ribbon(Painted):
 
     @property
     def _cell(self) -> int:
-        return self.session.look.px(84)
+        """Wide enough for the longest name, and a reward."""
+        look, names = self.session.look, self.session.exhibit.arm_names[:MOST_PICTURES]
+        return look.px(8) + round(max(text_width(f"{_short(name)} → −00.00", look.small) for name in names))
 
     def show_pulls(self, run: Run, tableau: Tableau) -> None:
         room = self.width() - text_width(_EXPLORED, self.session.look.small) - self.session.look.px(34)
@@ -52,7 +59,7 @@ class Ribbon(Painted):
                 else "…"
             )
             given = step <= len(script) and bool(script[step - 1].as_data())
-            name = tableau.names[arm] if len(tableau.names[arm]) <= 6 else f"{tableau.names[arm][:4]}…"
+            name = _short(tableau.names[arm])
             pulls.append(
                 Pull(step, arm, f"{name} → {paid}", run.detailed[row] == step and run.surely_explored(row), given)
             )
@@ -69,9 +76,9 @@ class Ribbon(Painted):
 
     def paint(self, painter: QPainter, look: Look, rect: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        bar = look.px(4)
+        bar, cell = look.px(4), self._cell
         for place, pull in enumerate(self.pulls):
-            chip = QRectF(place * self._cell + 1, 1, self._cell - 4, rect.height() - bar - 3)
+            chip = QRectF(place * cell + 1, 1, cell - 4, rect.height() - bar - 3)
             painter.setPen(
                 QPen(colour(look.theme.text), 1, Qt.PenStyle.DashLine) if pull.scripted else Qt.PenStyle.NoPen
             )

@@ -117,14 +117,18 @@ def paint_arms(
     names: Sequence[str],
     best: Bools | None,
     pulled: Container[int | None],
+    *,
+    ranks: bool = False,
 ) -> None:
-    """Their names stand just under the floor, and the best has a star."""
+    """Their names stand just under the floor, and the best has a star. `ranks` are no one arm, so they look alike."""
     every = 1 if row.picture else math.ceil(round_step(max(1.0, 3.4 * row.text / row.cell)))
     for arm in range(every - 1, row.count, every):
         name = names[arm]
         if row.picture:
             size, ink = pixels(painter, row.picture), look.arm_colour(arm)
-            picture = art.arm_picture(story, arm, name[:80], ink, look.theme, size, arm in pulled)
+            if ranks:
+                ink = look.theme.muted if arm else look.theme.best
+            picture = art.arm_picture(story, 0 if ranks else arm, name[:80], ink, look.theme, size, arm in pulled)
             stand(painter, picture, row.x(arm), row.floor + 0.04 * row.picture)
         starred = best is not None and bool(best[arm])
         place = around(

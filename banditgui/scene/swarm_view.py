@@ -20,6 +20,7 @@ from banditgui.theme.qt import colour, text_width
 from banditgui.widgets.basic import explain
 from banditgui.widgets.painted import Painted, write
 from core.arrays import Bools, Floats, Ints
+from core.text import show_percent
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _FLIGHT_SECONDS = 0.13
@@ -34,6 +35,7 @@ class Flock:
     best: Bools | None
     runs: int
     places: Ints | None  # of each run; None before the first pull
+    by_rank: bool = False
 
     @property
     def counts(self) -> Ints:
@@ -118,7 +120,7 @@ class SwarmView(Painted):
             paint_backdrop(painter, exhibit.story.name, look, field.rect, row.floor)
             heading = QRectF(row.left, field.rect.top() + 0.35 * row.text, row.right - row.left, 1.7 * row.text)
             paint_name(painter, heading, flock.entry.label, flock.entry.style, look, row.text)
-            paint_arms(painter, exhibit.story.name, look, row, flock.names, flock.best, ())
+            paint_arms(painter, exhibit.story.name, look, row, flock.names, flock.best, (), ranks=flock.by_rank)
             self._paint_counts(painter, field, flock, look)
             sprite = self._sprite(painter, field, flock, look)
             half = sprite.width() / sprite.devicePixelRatio() / 2
@@ -162,9 +164,11 @@ class SwarmView(Painted):
         row = field.row
         if not row.picture or flock.places is None:
             return
-        roomy = text_width("200 runs, 100%", row.text) < row.cell
+        roomy = text_width("199 runs, 99.5%", row.text) < row.cell
         for arm, count in enumerate(flock.counts.tolist()):
-            words = f"{count} run{'' if count == 1 else 's'}, {count / flock.runs:.0%}" if roomy else str(count)
+            words = (
+                f"{count} run{'' if count == 1 else 's'}, {show_percent(count / flock.runs)}" if roomy else str(count)
+            )
             place = around(row.x(arm), row.floor + 2.2 * row.text + 0.03 * row.picture, row.cell, 1.4 * row.text)
             write(painter, place, words, look.theme.muted, row.text, align=CENTRE)
 

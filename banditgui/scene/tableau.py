@@ -49,8 +49,8 @@ class Tableau:
         if self.reward is None or self.arm is None:
             return "thinking"
         expected = self.before["Q"][self.arm] if "Q" in self.before else self.total / self.step
-        if self.success is None and self.reward == expected:
-            return "thinking"
+        if self.success is None and (self.reward == expected or 0 < self.reward < expected):
+            return "thinking"  # no tears over a gain
         pleased = not self.reward < expected if self.success is None else self.success
         return "glad" if pleased else "sad"
 

@@ -44,7 +44,7 @@ def verdict(tableau: Tableau) -> str:
     if "bonus" in record.before:
         return "untried" if math.isinf(record.before["bonus"][record.arm]) else "highest bound"
     if "draws" in record.workings:
-        return "highest draw"
+        return "untried" if record.untried and getattr(tableau.agent, "prior_sd", 0) is None else "highest draw"
     if tableau.agent and tableau.agent.sees_truth:
         return "it is told"
     if isinstance(tableau.agent, RoundRobin):

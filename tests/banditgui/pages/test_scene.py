@@ -222,7 +222,7 @@ def test_the_first_screen_shows_the_bandit_as_a_picture_that_opens_the_scene(ope
     strip = teacher.page.strip
     assert in_view(strip) and strip.pulled == [trace.arms[-1] for trace in banditgui.trace(teacher.experiment).values()]
     click(strip)
-    assert teacher.session.view.page == "scene"
+    assert (teacher.session.view.page, teacher.session.playhead.step) == ("scene", 0)
 
 
 def test_a_key_goes_round_the_three_views_of_one_run(teacher):
