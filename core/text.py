@@ -25,7 +25,7 @@ _OTHER_NAMES = {
 }
 
 
-def _magnitude(value: float) -> int:
+def magnitude(value: float) -> int:
     return math.floor(math.log10(abs(value)))
 
 
@@ -39,7 +39,7 @@ def show(value: float, decimals: int = 0) -> str:
     if value == 0 or not math.isfinite(value):
         return show_fixed(value, 0)
     size = abs(value)
-    usual = 2 - _magnitude(value) if size < 0.1 else 3 if size < 10 else 2
+    usual = 2 - magnitude(value) if size < 0.1 else 3 if size < 10 else 2
     number, e, power = show_fixed(value, max(usual, decimals)).partition("e")
     return (number.rstrip("0").rstrip(".") if "." in number else number) + e + power
 
@@ -52,8 +52,8 @@ def show_fixed(value: float, decimals: int) -> str:
         return _with_exponent(value, _FLOAT_DIGITS)
     if decimals > _MOST_FIXED_DECIMALS and abs(value) < 1e-4:
         rounded = round(float(value), decimals)  # numpy's own rounding overflows at many decimals
-        return _with_exponent(rounded, decimals + _magnitude(rounded) + 1) if rounded else "0"
-    decimals = min(decimals, _FLOAT_DIGITS - 1 - _magnitude(value or 1))
+        return _with_exponent(rounded, decimals + magnitude(rounded) + 1) if rounded else "0"
+    decimals = min(decimals, _FLOAT_DIGITS - 1 - magnitude(value or 1))
     return f"{value:z,.{decimals}f}".replace("-", "−")
 
 
@@ -66,7 +66,7 @@ def decimals_for(spread: float) -> int:
     """Enough to follow values that lie this far apart."""
     if not 0 < spread < math.inf:
         return 2
-    return 0 if spread >= 1000 else 1 if spread >= 50 else 2 if spread >= 0.1 else 1 - _magnitude(spread)
+    return 0 if spread >= 1000 else 1 if spread >= 50 else 2 if spread >= 0.1 else 1 - magnitude(spread)
 
 
 def decimals_apart(values: Iterable[float], least: int = 0) -> int:
@@ -92,6 +92,10 @@ def show_duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(name: str, longest: int) -> str:
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 
 def printable(text: str) -> str:

@@ -17,7 +17,7 @@ from core.agents.action_values import ActionValues
 from core.agents.agent import Agent
 from core.agents.step_record import AMOUNTS, StepRecord
 from core.plugins.own_agent import OwnAgent
-from core.text import decimals_apart, printable, show_fixed, show_percent
+from core.text import decimals_apart, magnitude, printable, shortened, show_fixed, show_percent
 
 _LONG = 1e6  # from here up, a number takes an exponent if that is shorter
 _LARGEST_EXPONENT = 12  # past this, e^x is no sum to check by eye
@@ -66,10 +66,6 @@ def sum_rule(rewards: Sequence[float], decimals: int) -> Equation:
 # Numbers.
 
 
-def _magnitude(value: float) -> int:
-    return math.floor(math.log10(abs(value)))
-
-
 def _figure(value: float, decimals: int = 0, digits: int = 3) -> str:
     """To so many significant digits, or to `decimals` if that is finer."""
     if value == 0 or not math.isfinite(value):
@@ -78,7 +74,7 @@ def _figure(value: float, decimals: int = 0, digits: int = 3) -> str:
         number, e, power = f"{value:.{digits - 1}e}".replace("-", "−").partition("e")
         power = str(int(power))
     else:
-        number, e, power = show_fixed(value, max(digits - 1 - _magnitude(value), decimals, 0)).partition("e")
+        number, e, power = show_fixed(value, max(digits - 1 - magnitude(value), decimals, 0)).partition("e")
     return (number.rstrip("0").rstrip(".") if "." in number else number) + e + power
 
 
@@ -87,7 +83,7 @@ def _amount(value: float, decimals: int, spread: float) -> str:
     if abs(value) < 10.0 ** -(decimals + 6):  # what rounding left of a 0
         return "0"
     if _LONG <= abs(value) < math.inf and 0 < spread < math.inf:
-        return _figure(value, decimals, max(3, 2 + _magnitude(value) - _magnitude(spread)))
+        return _figure(value, decimals, max(3, 2 + magnitude(value) - magnitude(spread)))
     return _figure(value, decimals)
 
 
@@ -168,7 +164,7 @@ class _Numbers:
 
 
 def _short(name: str) -> str:
-    return printable(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+    return printable(shortened(name, _LONGEST_NAME))
 
 
 def _rounded(term: Term) -> Term:

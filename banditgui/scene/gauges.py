@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from banditgui.figures.scales import round_step
 from banditgui.scene.plan import Plan
-from banditgui.scene.setting import CENTRE, RIGHT, around, eased
+from banditgui.scene.setting import CENTRE, around, eased
 from banditgui.scene.tableau import Tableau
 from banditgui.scene.thought import DECIDED
 from banditgui.state.playhead import Beat
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
-from banditgui.widgets.painted import write
+from banditgui.widgets.painted import RIGHT, write
 from core.arrays import Floats
 from core.text import show_fixed
 

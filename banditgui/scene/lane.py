@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPen
 from banditgui.scene.gauges import paint_gauges, paint_piles
 from banditgui.scene.plan import Plan
 from banditgui.scene.setting import (
-    RIGHT,
     between,
     eased,
     paint_arms,
@@ -23,7 +22,7 @@ from banditgui.state.playhead import Beat
 from banditgui.state.stories import Story
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
-from banditgui.widgets.painted import draw_swatch, write
+from banditgui.widgets.painted import RIGHT, draw_swatch, write
 from core.text import show_fixed
 
 

@@ -15,8 +15,10 @@ from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
 from banditgui.widgets.basic import explain
 from banditgui.widgets.painted import Painted, write
+from core.text import shortened
 
 _EXPLORED = "surely explored"
+_LONGEST_NAME = 12
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,6 @@ class Pull:
     words: str
     surely_explored: bool
     scripted: bool
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 12 else f"{name[:11]}…"
 
 
 class Ribbon(Painted):
@@ -46,7 +44,9 @@ class Ribbon(Painted):
     def _cell(self) -> int:
         """Wide enough for the longest name, and a reward."""
         look, names = self.session.look, self.session.exhibit.arm_names[:MOST_PICTURES]
-        return look.px(8) + round(max(text_width(f"{_short(name)} → −00.00", look.small) for name in names))
+        return look.px(8) + round(
+            max(text_width(f"{shortened(name, _LONGEST_NAME)} → −00.00", look.small) for name in names)
+        )
 
     def show_pulls(self, run: Run, tableau: Tableau) -> None:
         room = self.width() - text_width(_EXPLORED, self.session.look.small) - self.session.look.px(34)
@@ -59,7 +59,7 @@ class Ribbon(Painted):
                 else "…"
             )
             given = step <= len(script) and bool(script[step - 1].as_data())
-            name = _short(tableau.names[arm])
+            name = shortened(tableau.names[arm], _LONGEST_NAME)
             pulls.append(
                 Pull(step, arm, f"{name} → {paid}", run.detailed[row] == step and run.surely_explored(row), given)
             )

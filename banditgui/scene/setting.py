@@ -19,7 +19,6 @@ from banditgui.widgets.painted import write
 from core.arrays import Bools
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def eased(progress: float, start: float = 0.0, end: float = 1.0) -> float:
@@ -93,9 +92,7 @@ def _backdrop(story: str, theme: Theme, width: int, height: int, floor: int, rat
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipPath(frame)
         painter.fillRect(rect, colour(theme.paper))
-        painter.save()
         art.paint_backdrop(painter, story, theme, rect, floor)
-        painter.restore()
         painter.setClipping(False)
         painter.setPen(colour(theme.edge))
         painter.drawPath(frame)

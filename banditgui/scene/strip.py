@@ -4,13 +4,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from banditgui.figures.arm_rows import best_arms
-from banditgui.scene.setting import RIGHT, Row, eased, paint_arms, paint_backdrop, paint_character, paint_token
+from banditgui.scene.setting import Row, eased, paint_arms, paint_backdrop, paint_character, paint_token
 from banditgui.scene.stage import Follower
 from banditgui.scene.tableau import rewards_in_the_air
 from banditgui.state.session import Session
 from banditgui.theme.look import Look
 from banditgui.widgets.basic import explain
-from banditgui.widgets.painted import Painted, write
+from banditgui.widgets.painted import RIGHT, Painted, write
 
 
 class SceneStrip(Painted):

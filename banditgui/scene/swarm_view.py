@@ -15,12 +15,13 @@ from banditgui.scene.setting import CENTRE, Row, around, paint_arms, paint_backd
 from banditgui.scene.stage import Follower, lane_rects
 from banditgui.state.roster import Entry
 from banditgui.state.session import Session
+from banditgui.state.simulations import MOST_PICTURES
 from banditgui.theme.look import Look
 from banditgui.theme.qt import colour, text_width
 from banditgui.widgets.basic import explain
 from banditgui.widgets.painted import Painted, write
 from core.arrays import Bools, Floats, Ints
-from core.text import show_percent
+from core.text import counted, show_percent
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _FLIGHT_SECONDS = 0.13
@@ -91,7 +92,7 @@ class SwarmView(Painted):
         if [flock.runs for flock in flocks] != [len(spots) for spots in self.spots]:
             self.spots = []
         self.flocks, self.settled = flocks, False
-        few = [flock for flock in flocks if len(flock.names) <= 12]
+        few = [flock for flock in flocks if len(flock.names) <= MOST_PICTURES]
         self.setAccessibleDescription(
             "; ".join(f"{flock.entry.short}: {', '.join(map(str, flock.counts))}" for flock in few)
         )
@@ -166,9 +167,7 @@ class SwarmView(Painted):
             return
         roomy = text_width("199 runs, 99.5%", row.text) < row.cell
         for arm, count in enumerate(flock.counts.tolist()):
-            words = (
-                f"{count} run{'' if count == 1 else 's'}, {show_percent(count / flock.runs)}" if roomy else str(count)
-            )
+            words = f"{counted(count, 'run')}, {show_percent(count / flock.runs)}" if roomy else str(count)
             place = around(row.x(arm), row.floor + 2.2 * row.text + 0.03 * row.picture, row.cell, 1.4 * row.text)
             write(painter, place, words, look.theme.muted, row.text, align=CENTRE)
 

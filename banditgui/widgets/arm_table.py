@@ -22,7 +22,7 @@ from banditgui.state.session import Session
 from banditgui.theme.qt import colour, font, text_width
 from banditgui.widgets.basic import tooltip
 from banditgui.widgets.copyable import set_up_for_reading, takes_key
-from banditgui.widgets.painted import draw_swatch, write
+from banditgui.widgets.painted import RIGHT, draw_swatch, write
 from core.text import show_exactly
 
 Index = QModelIndex | QPersistentModelIndex
@@ -43,7 +43,6 @@ MEANINGS = {
     UNTRIED: "The share of runs that have never tried the arm.",
 }
 _ROOT = QModelIndex()
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -137,7 +136,7 @@ class _Headings(QHeaderView):
             write(painter, place, tight, ink, table.text_size, bold=True, align=_CENTRE)
             return
         row = table.rows.rows[section]
-        write(painter, place.adjusted(0, 0, -5, 0), row.quantity, look.theme.muted, look.small, align=_RIGHT)
+        write(painter, place.adjusted(0, 0, -5, 0), row.quantity, look.theme.muted, look.small, align=RIGHT)
         if row.owner and row.pen:
             painter.fillRect(rect.left(), rect.top(), rect.width(), 1, colour(look.theme.edge))
             draw_swatch(painter, look, row.pen, QRectF(place.left(), place.top(), look.px(18), place.height()))

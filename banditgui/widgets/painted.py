@@ -13,7 +13,7 @@ from banditgui.theme.qt import colour, elided, font, metrics, qpen, text_width
 from banditgui.widgets.basic import explain
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def write(
@@ -107,7 +107,7 @@ class Heading(Painted):
         if self._style is not None:
             draw_swatch(painter, look, look.agent_pen(self._style), QRectF(0, 0, look.px(24), rect.height()))
             rect = rect.adjusted(look.px(30), 0, 0, 0)
-        write(painter, rect, self.note, look.theme.muted, look.small, align=_RIGHT)
+        write(painter, rect, self.note, look.theme.muted, look.small, align=RIGHT)
         rect = rect.adjusted(0, 0, -text_width(self.note, look.small) - 4, 0)
         fits = metrics(look.size, True).horizontalAdvance(self.text[:200]) <= rect.width()
         write(painter, rect, self.text if fits else self._short, look.theme.text, look.size, bold=True)
