@@ -9,7 +9,7 @@ from banditgui.figures.figure import Area, Axis, Bars, Figure, Line, Mark, Note
 from banditgui.figures.scales import padded
 from banditgui.theme.look import Look, Pen
 from core.arrays import Floats
-from core.text import counted, show
+from core.text import counted, shortened, show
 
 _BINS = 30
 
@@ -40,10 +40,10 @@ def race_figure(racers: Sequence[Racer], reward: str, decimals: int, look: Look)
     marks: list[Mark] = [
         Bars(np.zeros(len(rows)), totals, rows - 0.42, rows - 0.06, [racer.colour(look) for racer in racers])
     ]
-    marks += [
-        Note(low, row + 0.17, f"{racer.name[:24]}: {show(racer.total, decimals)}", racer.colour(look), "right")
-        for racer, row in zip(racers, rows.tolist(), strict=True)
-    ]
+    for racer, row in zip(racers, rows.tolist(), strict=True):
+        # The total comes first, so that a long name cannot push it out of the plot.
+        words = f"{show(round(racer.total, decimals), decimals)} · {shortened(racer.name, 20)}"
+        marks.append(Note(low, row + 0.17, words, racer.colour(look), "right"))
     y = Axis("", (len(racers) + 0.5 - max(5, len(racers)), len(racers) + 0.5), names=[""])
     caption = f"After {counted(len(racers[0].rewards), 'pull')} each" if len(racers) > 1 else "Add agents to race them."
     return Figure("The race", caption, Axis(f"Total {reward}", (low, high)), y, marks)
