@@ -151,7 +151,10 @@ def _ceilings(exhibit: Exhibit, look: Look) -> list[Curve]:
     def ceiling(agent: Agent) -> Floats:
         epsilon = agent.epsilon_at(np.arange(1.0, exhibit.steps + 1))
         assert epsilon is not None
-        return 1 - epsilon * float(missed)
+        highest = 1 - epsilon * float(missed)
+        given = [step for step, each in enumerate(exhibit.script[: exhibit.steps]) if each.arm is not None]
+        highest[given] = 1  # ε does not choose there
+        return highest
 
     return [
         Curve(

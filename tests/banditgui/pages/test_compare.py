@@ -212,3 +212,11 @@ def test_stages_that_differ_in_their_runs_keep_the_scale_but_another_lesson_does
     teacher.page.refresh()
     teacher.session.document.go_to_stage(0)
     assert y_span(teacher.finish().page.plot_cards["reward"])[1] < 2
+
+
+def test_the_ceiling_is_lifted_where_a_script_gives_the_arm(open_window):
+    text = "runs = 5\nsteps = 3\nscript = [{ arm = 2 }, { reward = 0 }]\n[bandit]\narms = [0, 1]\n"
+    text += '[[agents]]\nkind = "epsilon-greedy"\n[view]\nceiling = true'
+    drawn = curves(open_window(text).finish().page.plot_cards["optimal"])
+    (ceiling,) = (values for label, values in drawn.items() if label.startswith("ceiling"))
+    assert list(ceiling) == pytest.approx([1, 0.95, 0.95])
